@@ -1,0 +1,166 @@
+"""Every setting, with the description that the JSON Schema and the config reference show."""
+
+import codecs
+from decimal import Decimal, InvalidOperation
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic_core import PydanticCustomError
+
+from unconfuse.limits import MAX_CLASSES, MAX_EXPERIMENTS, MAX_LABEL_LENGTH, MAX_ROWS
+
+SWITCHED_OFF = "none"
+_SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " ", "pipe": "|"}
+
+
+def problem(message: str, *path: str | int) -> PydanticCustomError:
+    """A validation error in our own words, pointing at `path` below the value being checked."""
+    return PydanticCustomError("problem", "{message}", {"message": message, "path": path})
+
+
+def _as_text(value: Any) -> Any:
+    # Settings from Python arrive typed; YAML's arrive as text.
+    return value if value is None or isinstance(value, str | list | tuple | dict) else str(value)
+
+
+def _as_list(value: Any) -> Any:
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _comma_separated(value: Any) -> Any:
+    return [item.strip().lower() for item in value.split(",")] if isinstance(value, str) else value
+
+
+def _percentage(value: Any) -> Any:
+    if isinstance(value, str) and value.strip().endswith("%"):
+        try:
+            return float(Decimal(value.strip()[:-1]) / 100)
+        except InvalidOperation:
+            return value
+    return value
+
+
+def _known_encoding(name: str) -> str:
+    try:
+        b"\0\0\0\0".decode(name)
+    except (LookupError, ValueError):
+        raise problem(f"`{name}` is not a known encoding. Try utf-8, cp1252, latin-1 or utf-16.") from None
+    return codecs.lookup(name).name
+
+
+def _one_character(separator: str) -> str:
+    separator = _SEPARATOR_NAMES.get(separator.lower(), separator)
+    if len(separator.encode()) != 1 or separator in '"\r\n':
+        raise problem("`separator` must be one character, such as ';' or tab.")
+    return separator
+
+
+Text = Annotated[str, BeforeValidator(_as_text)]
+Name = Annotated[str, Field(min_length=1, max_length=MAX_LABEL_LENGTH), BeforeValidator(_as_text)]
+Names = Annotated[list[Name], BeforeValidator(_as_list)]
+Paths = Annotated[list[Text], Field(min_length=1), BeforeValidator(_as_list)]
+Level = Annotated[float, BeforeValidator(_percentage)]
+Format = Literal["html", "pdf"]
+FORMAT_NAMES: tuple[str, ...] = get_args(Format)
+Formats = Annotated[list[Format], BeforeValidator(_comma_separated)]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _only_known_keys(cls, given: Any) -> Any:
+        valid = [field.alias or name for name, field in cls.model_fields.items()]
+        if isinstance(given, dict) and (unknown := [key for key in given if key not in valid]):
+            raise PydanticCustomError("unknown_keys", "unknown keys", {"unknown": unknown, "valid": valid})
+        return given
+
+
+def setting(description: str, default: Any = None, **rules: Any) -> Any:
+    return Field(default, description=description, **rules)
+
+
+class Columns(Settings):
+    actual: Name | list[Name] | None = setting("The true class. Multi-label: a list column, a prefix or a list.")
+    predicted: Name | list[Name] | None = setting("The model's answer, in the same forms as `actual`.")
+    id: Name | None = setting("Identifies a row, for joining `truth` and pairing experiments.")
+    score: Name | None = setting("Two classes: higher means more likely positive, on any scale.")
+    confidence: Name | None = setting("The probability of whichever class was predicted.")
+    probabilities: Name | list[Name] | None = setting("A prefix, a list of column names, or one column of lists.")
+    count: Name | None = setting("Each row stands for this many rows.")
+    weight: Name | None = setting("A sample weight.")
+
+
+class Experiment(Settings):
+    # Defaults that an experiment with a `matrix` does not inherit.
+    FILE_KEYS: ClassVar = ("predictions", "truth", "columns", "threshold", "slices", "mistakes")
+
+    name: Name = setting("Names the experiment in every document.", ...)
+    predictions: Paths | None = setting("A file, a glob, a folder of parts, or a list of them.")
+    truth: Paths | None = setting("The true classes, if in other files. Joined on the id, else by row.")
+    matrix: list[list[Annotated[int, Field(ge=0, le=MAX_ROWS)]]] | None = setting(
+        "Counts instead of `predictions`: rows are actual, columns predicted."
+    )
+    columns: Columns = Field(
+        default_factory=Columns, description="Column names, where they are not the usual ones. `none` turns one off."
+    )
+    classes: list[Name] | dict[Name, Name] | Text | None = setting(
+        "A list (fixes the order), a map from code to name, or a file with a `name` or `code<TAB>name` a line."
+    )
+    positive: Name | None = setting("The class that precision, recall and F1 are about.")
+    invalid: Literal["stop", "drop", "wrong"] = setting(
+        "What to do with a missing label or score, or a label outside `classes`.", "stop"
+    )
+    threshold: float | None = setting("A score at or above this is positive. Overrides a predicted column.")
+    slices: Names = setting("Columns by whose values the results are broken down.", [])
+    mistakes: int = setting("List up to this many misclassified rows in the HTML and a CSV.", 0, ge=0, le=100_000)
+    headline: Name | None = setting("The metric to judge by. By default it is chosen from the data.")
+    target: Level | None = setting("The level that the headline metric should reach, such as 0.8 or 80%.")
+    quiz: bool = setting("Close the report with questions on this matrix, and their answers.", False)
+    encoding: Annotated[Text, AfterValidator(_known_encoding)] = setting("Of text files.", "utf-8")
+    separator: Annotated[Text, AfterValidator(_one_character)] | None = setting(
+        "Between the fields of text files. By default, the one that splits the header into known names."
+    )
+    header: bool | None = setting("Whether a text file's first line names its columns, where that is unclear.")
+    sheet: Name | None = setting("The sheet of a workbook, where several hold predictions.")
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if isinstance(self.classes, list | dict) and not 2 <= len(self.classes) <= MAX_CLASSES:
+            raise problem(
+                f"`classes` must name from 2 to {MAX_CLASSES:,} classes, not {len(self.classes):,}.", "classes"
+            )
+        if self.matrix is not None:
+            if self.predictions or self.truth:
+                raise problem("give `matrix` or prediction files, not both.", "matrix")
+            size = len(self.matrix)
+            for index, row in enumerate(self.matrix):
+                if len(row) != size:
+                    raise problem(
+                        f"`matrix` must be square, but it has {size} rows and row {index + 1} has {len(row)} counts. "
+                        "Write counts without thousands separators.",
+                        "matrix",
+                        index,
+                    )
+            if size < 2 or not any(map(any, self.matrix)):
+                raise problem("`matrix` needs at least two classes and one count above 0.", "matrix")
+        return self
+
+
+class Config(Settings):
+    title: Name | None = setting("The heading of every document.")
+    output: Text = setting("The folder that documents are written to.", "reports")
+    formats: Formats = setting("The documents to write, besides results.json.", ["html", "pdf"])
+    experiments: list[Experiment] = setting("What to evaluate.", ..., min_length=1, max_length=MAX_EXPERIMENTS)
+
+    @model_validator(mode="after")
+    def _names_are_distinct(self) -> Self:
+        seen: set[str] = set()
+        for index, experiment in enumerate(self.experiments):
+            if experiment.name in seen:
+                raise problem(
+                    f"two experiments are named `{experiment.name}`. Rename one.", "experiments", index, "name"
+                )
+            seen.add(experiment.name)
+        return self

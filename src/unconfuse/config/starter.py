@@ -1,0 +1,66 @@
+"""The commented config that `unconfuse init` prints."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+_MOST_CLASSES_LISTED = 20
+_BEGINNING = """\
+# Save this where you ran `unconfuse init`, since paths are relative to it. Then: unconfuse build FILE.yaml
+title: Classifier report
+output: reports
+formats: [html, pdf]
+# target: 80%               # the level that the headline metric should reach
+
+experiments:"""
+
+
+@dataclass(frozen=True)
+class Inspected:
+    """What reading a file with default settings showed."""
+
+    name: str
+    path: Path
+    columns: dict[str, str] = field(default_factory=dict)
+    classes: Sequence[str] = ()
+    positive: str | None = None
+    problem: str = ""
+
+
+def _scalar(text: str) -> str:
+    if re.fullmatch(r"[A-Za-z0-9_./][\w./-]*", text) and text.lower() != "null":
+        return text
+    return re.sub(
+        "[\x7f-\x9f\u2028\u2029\ufeff]", lambda found: f"\\u{ord(found[0]):04x}", json.dumps(text, ensure_ascii=False)
+    )
+
+
+def _experiment(file: Inspected) -> Iterator[str]:
+    yield f"  - name: {_scalar(file.name)}"
+    yield f"    predictions: {_scalar(file.path.as_posix())}"
+    if file.problem:
+        yield f"    # To fix: {_scalar(file.problem)[1:-1]}"
+        yield "    # columns: {actual: COLUMN, predicted: COLUMN}"
+        yield "    # truth: labels.csv     # if the true classes are in another file"
+        return
+    found = ", ".join(
+        f"{role}: {_scalar(file.columns[role])}" for role in ("actual", "predicted") if role in file.columns
+    )
+    yield f"    columns: {{{found}}}"
+    if len(file.classes) <= _MOST_CLASSES_LISTED:
+        yield (
+            f"    # classes: [{', '.join(map(_scalar, file.classes))}]   # fixes the order, and makes any other "
+            "label an error"
+        )
+    if file.positive is not None:
+        yield f"    positive: {_scalar(file.positive)}   # the class that precision and recall are about"
+    elif len(file.classes) == 2:
+        yield f"    # positive: {_scalar(file.classes[1])}   # the class that you are looking for"
+    yield "    # invalid: drop         # rows with a missing label: stop (the default), drop or wrong"
+    yield "    # slices: [COLUMN]      # break the results down by these columns"
+
+
+def starter_config(files: Sequence[Inspected]) -> str:
+    return "\n".join([_BEGINNING, *(line for file in files for line in _experiment(file))]) + "\n"

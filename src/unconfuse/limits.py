@@ -1,0 +1,10 @@
+"""Input beyond these limits is refused."""
+
+MAX_CLASSES = 50_000
+MAX_LABEL_LENGTH = 1_000
+MAX_EXPERIMENTS = 1_000
+MAX_SLICE_VALUES = 1_000
+MAX_CONFIG_BYTES = 1_000_000
+MAX_CONFIG_VALUES = 1_000_000  # after aliases are expanded
+MAX_CONFIG_DEPTH = 20
+MAX_ROWS = 10**15  # counts stay exact in a float up to here

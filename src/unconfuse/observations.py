@@ -1,0 +1,148 @@
+"""What readers hand to the compute stage: class numbers and amounts in numpy arrays, with no text of any row."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unconfuse.results import InputFile
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+
+NO_ANSWER = "(no answer)"
+_DENSE_GROUPS = 1 << 22
+
+
+@dataclass(frozen=True)
+class Amounts:
+    """How much each record stands for: rows, their summed weight, and their summed squared weight."""
+
+    rows: Floats
+    mass: Floats
+    squares: Floats
+
+    @classmethod
+    def counted(cls, rows: Floats) -> Amounts:
+        return cls(rows, rows, rows)
+
+    @classmethod
+    def ones(cls, size: int) -> Amounts:
+        return cls.counted(np.broadcast_to(1.0, size))
+
+    @property
+    def weighted(self) -> bool:
+        return self.mass is not self.rows
+
+    @property
+    def one_each(self) -> bool:
+        return not self.weighted and self.rows.strides == (0,)
+
+    def _each(self, change: Callable[[Floats], Floats]) -> Amounts:
+        rows = change(self.rows)
+        return Amounts(rows, change(self.mass), change(self.squares)) if self.weighted else Amounts.counted(rows)
+
+    def __getitem__(self, chosen: Ints | Flags) -> Amounts:
+        if self.one_each:
+            return Amounts.ones(int(np.count_nonzero(chosen)) if chosen.dtype == bool else len(chosen))
+        return self._each(lambda values: values[chosen])
+
+    def summed(self, groups: Ints, size: int) -> Amounts:
+        if self.one_each:
+            return Amounts.counted(np.bincount(groups, minlength=size).astype(float))
+        return self._each(lambda values: np.bincount(groups, values, size).astype(float))
+
+    def scaled(self, factors: Floats) -> Amounts:
+        return Amounts(self.rows, self.mass * factors, self.squares * factors**2)
+
+
+def grouped(columns: Sequence[Ints], sizes: Sequence[int], amounts: Amounts) -> tuple[list[Ints], Amounts]:
+    """The combinations that occur in the columns, in order, with the amounts of each."""
+    space = int(np.prod(sizes, dtype=np.int64))
+    keys = columns[0].astype(np.int64)
+    for column, size in zip(columns[1:], sizes[1:], strict=True):
+        keys *= size
+        keys += column
+    if space <= min(_DENSE_GROUPS, 16 * len(keys) + 1024):
+        distinct, totals = np.arange(space), amounts.summed(keys, space)
+    elif amounts.one_each:
+        distinct, rows = np.unique(keys, return_counts=True)
+        totals = Amounts.counted(rows.astype(float))
+    else:
+        distinct, groups = np.unique(keys, return_inverse=True)
+        totals = amounts.summed(groups, len(distinct))
+    occurring = totals.rows > 0
+    return list(np.unravel_index(distinct[occurring], sizes)), totals[occurring]
+
+
+@dataclass(frozen=True)
+class Scores:
+    """The model's certainty for each record, in whichever forms the input has. NaN marks a record without one."""
+
+    score: Floats | None = None  # of the positive class
+    confidence: Floats | None = None
+    probabilities: Floats | None = None  # records by classes
+    threshold: float | None = None  # that turned scores into answers, where we did that
+
+
+@dataclass(frozen=True)
+class Slicing:
+    values: list[str]
+    codes: Ints
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How the input was understood, for the report's method section."""
+
+    inputs: list[InputFile] = field(default_factory=list)
+    columns: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    dropped: int = 0
+    unused_scores: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Observations:
+    """One experiment's records. A record is a row, or a group of rows with the same two labels.
+
+    In a multi-label task, `actual` and `predicted` are 0/1 tables of records by classes.
+    """
+
+    classes: list[str]
+    positive: int | None
+    positive_reason: str
+    actual: Ints
+    predicted: Ints
+    amounts: Amounts
+    reading: Reading = field(default_factory=Reading)
+    scores: Scores = field(default_factory=Scores)
+    slices: dict[str, Slicing] = field(default_factory=dict)
+    in_row_order: bool = False
+    ids: NDArray[np.uint64] | None = None  # hashed
+    identify: Callable[[Ints], list[str]] | None = None  # the id or line of chosen records
+
+    @property
+    def multilabel(self) -> bool:
+        return self.actual.ndim == 2
+
+
+def matching_order(wanted: NDArray[np.uint64], given: NDArray[np.uint64]) -> Ints | None:
+    """The order that makes `given` equal `wanted`, if both hold the same ids, once each."""
+    if len(wanted) != len(given):
+        return None
+    if np.array_equal(wanted, given):
+        ascending = np.sort(wanted)
+        return None if (ascending[1:] == ascending[:-1]).any() else np.arange(len(wanted))
+    wanted_order, given_order = np.argsort(wanted), np.argsort(given)
+    ascending = wanted[wanted_order]
+    if (ascending[1:] == ascending[:-1]).any() or not np.array_equal(ascending, given[given_order]):
+        return None
+    order = np.empty_like(given_order)
+    order[wanted_order] = given_order
+    return order

@@ -1,0 +1,210 @@
+"""results.json: all that passes from compute to render, and the archive format.
+
+A released field keeps its name and meaning. New fields need a default, so that older files still open.
+"""
+
+import json
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, computed_field
+
+from unconfuse.errors import UnconfuseError
+from unconfuse.wording import Noun, Unit, sentences
+
+FORMAT = 1
+_INDENTED_UP_TO_CELLS = 500
+
+Amount = int | float  # fractional only under sample weights
+Severity = Literal["critical", "warning", "note"]
+Status = Literal["critical", "unclear", "warning", "good"]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+def omitted_if_absent() -> Any:
+    return Field(None, exclude_if=lambda value: value is None)
+
+
+class InputFile(Record):
+    name: str
+    role: str
+    size: int
+    sha256: str
+
+
+class Step(Record):
+    """One side of an equation: a fraction, or plain text if there is no bottom."""
+
+    top: str
+    bottom: str | None = omitted_if_absent()
+
+
+class Definition(Record):
+    """A metric as it was defined when the results were computed."""
+
+    name: str
+    question: str  # may hold {positive} and {negative}
+    formula: list[Step]
+    use_when: str
+    unit: Unit
+    higher_is_better: bool
+
+
+class Estimate(Record):
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+    reason: str | None = omitted_if_absent()  # why it is undefined
+    no_skill: float | None = omitted_if_absent()
+    no_skill_by: str | None = omitted_if_absent()
+
+
+class ClassResult(Record):
+    support: Amount
+    rows: int
+    tp: Amount
+    fn: Amount
+    fp: Amount
+    tn: Amount
+    precision: Estimate
+    recall: Estimate
+    specificity: Estimate
+    f1: Estimate
+
+
+class Finding(Record):
+    code: str
+    severity: Severity
+    title: str
+    detail: str
+    remedy: str
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def message(self) -> str:
+        return sentences(self.title, self.detail, self.remedy)
+
+
+class Verdict(Record):
+    status: Status
+    title: str
+    text: str
+    covers: list[str] = []  # the finding codes that it already spells out
+
+
+class Headline(Record):
+    metric: str
+    why: str
+    target: float | None = None
+    target_reading: str | None = None
+
+
+class Confusion(Record):
+    actual: int
+    predicted: int
+    count: Amount
+    share: float  # of the actual class
+
+
+class Advice(Record):
+    title: str
+    text: str
+
+
+class WorkedFormula(Record):
+    metric: str
+    name: str
+    steps: list[Step]
+    result: str
+
+
+class WorkedGroup(Record):
+    introduction: str
+    formulas: list[WorkedFormula]
+
+
+class Question(Record):
+    question: str
+    answer: str
+
+
+class Method(Record):
+    inputs: list[InputFile]
+    columns: dict[str, str]
+    notes: list[str]
+    settings: dict[str, Any]
+
+
+class ExperimentResult(Record):
+    name: str
+    n: int
+    total: Amount  # of the cells: n, or the sum of the weights
+    effective_n: float | None = omitted_if_absent()  # only under sample weights
+    dropped: int
+    noun: Noun
+    classes: list[str]
+    positive: str | None
+    negative: str | None  # where there are two classes
+    positive_reason: str
+    cells: list[tuple[int, int, Amount]]
+    metrics: dict[str, Estimate]
+    per_class: dict[str, ClassResult]
+    confusions: list[Confusion]
+    headline: Headline
+    verdict: Verdict
+    findings: list[Finding]
+    advice: list[Advice]
+    worked: list[WorkedGroup]
+    quiz: list[Question]
+    method: Method
+
+
+class Failure(Record):
+    name: str
+    message: str
+
+
+class Results(Record):
+    format: int
+    tool_version: str
+    created: datetime
+    title: str
+    verdict: Verdict
+    experiments: list[ExperimentResult]
+    failures: list[Failure]
+    definitions: dict[str, Definition]
+
+    def to_json(self) -> bytes:
+        small = sum(len(each.cells) + len(each.classes) for each in self.experiments) <= _INDENTED_UP_TO_CELLS
+        return self.model_dump_json(indent=1 if small else None).encode() + b"\n"
+
+
+def read_results(path: Path) -> Results:
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise UnconfuseError(f"Cannot read {path}: {error.strerror}.") from error
+    return parse_results(content, path.name)
+
+
+def parse_results(content: bytes, name: str) -> Results:
+    again = "Use a file that `unconfuse compute` or `unconfuse build` wrote."
+    try:
+        data = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise UnconfuseError(f"{name}, line {getattr(error, 'lineno', 1)}: not valid JSON. {again}") from error
+    version = data.get("format") if isinstance(data, dict) else None
+    if isinstance(version, int) and version > FORMAT:
+        raise UnconfuseError(f"{name} has format {version}, and this release reads up to {FORMAT}. Upgrade unconfuse.")
+    try:
+        return Results.model_validate(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"])) or "the top"
+        raise UnconfuseError(
+            f"{name} is damaged or not a results file (at {where}: {first['msg']}). {again}"
+        ) from error
