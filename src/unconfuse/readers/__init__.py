@@ -1,0 +1,1 @@
+"""Prediction files, to counts and scores."""

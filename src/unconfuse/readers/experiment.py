@@ -1,0 +1,92 @@
+"""The entry to this stage: an experiment's settings, to observations."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from unconfuse.config.models import Experiment
+from unconfuse.errors import UnconfuseError
+from unconfuse.observations import Amounts, Observations, Reading
+from unconfuse.readers.classes import Classes, declared_classes
+from unconfuse.readers.positive import choose_positive
+from unconfuse.readers.sources import Source, find_sources
+
+if TYPE_CHECKING:
+    from unconfuse.readers.table import Table
+
+
+def read_experiment(settings: Experiment, folder: Path, *, paired: bool, table: "Table | None" = None) -> Observations:
+    """`paired` keeps each row and its id, for comparing with another experiment. `table` stands in for files."""
+    declared, class_files = declared_classes(settings, folder)
+    sources = {role: find_sources(getattr(settings, role) or [], folder, role) for role in ("predictions", "truth")}
+    every_file = [(role, source) for role, found in {**sources, "classes": class_files}.items() for source in found]
+    before = [source.version() for _, source in every_file]
+    with ThreadPoolExecutor(1) as hasher:
+        fingerprints = [hasher.submit(source.fingerprint, role) for role, source in every_file]
+        if settings.matrix is not None:
+            observations = _from_matrix(settings, declared)
+        else:
+            observations = _from_tables(sources, table, declared, settings, paired)
+        inputs = [fingerprint.result() for fingerprint in fingerprints]
+    for (_, source), version in zip(every_file, before, strict=True):
+        if source.version() != version:
+            raise UnconfuseError(f"{source.name} changed while it was being read. Run again once it is complete.")
+    return replace(observations, reading=replace(observations.reading, inputs=inputs))
+
+
+def _from_tables(
+    sources: dict[str, list[Source]],
+    table: "Table | None",
+    declared: Classes | None,
+    settings: Experiment,
+    paired: bool,
+) -> Observations:
+    # Imported here so that hashing overlaps with loading polars, and an inline matrix never loads it.
+    import polars as pl
+
+    from unconfuse.readers.columns import known_column_test
+    from unconfuse.readers.formats.layout import Hints
+    from unconfuse.readers.formats.opening import open_table, unreadable
+    from unconfuse.readers.single_label import read_single_label
+
+    hints = Hints(settings, known_column_test(settings))
+    predictions = table or open_table(sources["predictions"], hints)
+    truth = open_table(sources["truth"], hints) if sources["truth"] else None
+    try:
+        return read_single_label(predictions, truth, declared, settings, paired)
+    except (pl.exceptions.PolarsError, OSError) as error:
+        parts = [part for each in (predictions, truth) if each for part in each.parts]
+        for part in parts:
+            try:
+                part.diagnose() if part.diagnose else part.frame.select(pl.all().null_count()).collect()
+            except (pl.exceptions.PolarsError, OSError) as own_error:
+                raise unreadable(part.name, own_error) from error
+        raise UnconfuseError(
+            f"{predictions.name}: a column holds a kind of value that cannot be used. Labels must be text, numbers or "
+            "booleans, of the same kind in every part.",
+            private=f"({str(error).splitlines()[0]})",
+        ) from error
+
+
+def _from_matrix(settings: Experiment, declared: Classes | None) -> Observations:
+    counts = np.array(settings.matrix, float)
+    classes = declared or Classes([str(number) for number in range(len(counts))])
+    if len(classes.names) != len(counts):
+        raise UnconfuseError(
+            f"`matrix` has {len(counts)} rows, but `classes` names {len(classes.names)}. Give one row per class.",
+            setting="matrix",
+        )
+    positive = choose_positive(settings, classes)
+    actual, predicted = np.nonzero(counts)
+    return Observations(
+        classes=classes.names,
+        positive=positive.index,
+        positive_reason=positive.reason,
+        actual=actual,
+        predicted=predicted,
+        amounts=Amounts.counted(counts[actual, predicted]),
+        reading=Reading(notes=["The counts were given as a matrix, with actual classes in rows."]),
+    )

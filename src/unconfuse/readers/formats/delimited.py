@@ -1,0 +1,168 @@
+"""CSV, TSV and text with one label a line."""
+
+import csv
+import io
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import polars as pl
+
+from unconfuse.errors import UnconfuseError
+from unconfuse.readers.formats.layout import (
+    HEAD_ROWS,
+    Hints,
+    is_blank,
+    known_header,
+    lone_column_has_header,
+    widest_header,
+)
+from unconfuse.readers.formats.shape import Shape, StrayQuoteError
+from unconfuse.readers.formats.text import as_utf8, decoded
+from unconfuse.readers.sources import Source
+from unconfuse.readers.table import ROW, SOLE_COLUMN, Part, header_names, numbered
+
+_SEPARATORS = ",\t;|"
+_HEAD_BYTES_PER_LINE = 1 << 22
+
+
+@dataclass(frozen=True)
+class _Head:
+    """The first records of a file, as one separator splits them."""
+
+    separator: str
+    rows: list[list[str]]
+    last_lines: list[int]
+
+    @classmethod
+    def split(cls, lines: list[str], separator: str) -> "_Head":
+        head = cls(separator, [], [])
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t")
+        with suppress(csv.Error):  # Only the header is wanted here; the shape check reports a broken row.
+            for row in reader:
+                head.rows.append(row)
+                head.last_lines.append(reader.line_num)
+        return head
+
+    @property
+    def split_rows(self) -> int:
+        return sum(len(row) > 1 for row in self.rows)
+
+
+def read_delimited(source: Source, hints: Hints) -> Part | None:
+    source = as_utf8(source, hints.settings.encoding)
+    with source.open() as file:
+        start = b"".join(islice(iter(lambda: file.readline(_HEAD_BYTES_PER_LINE), b""), HEAD_ROWS))
+        whole_file = not file.read(1)
+    lines = decoded(start, source.name).split("\n")
+    if whole_file and is_blank(lines):
+        return None
+    head = _choose_separator([line + "\n" for line in lines], source, hints)
+    if head is None:
+        return _read_lines(source, lines, hints)
+    known, at = known_header(head.rows, hints)
+    at = at if known else widest_header(head.rows)
+    if hints.settings.header is False:
+        header, first_line = [""] * len(head.rows[at]), head.last_lines[at - 1] if at else 0
+    else:
+        header, first_line = _fitted(head.rows[at], head.rows[at + 1 :]), head.last_lines[at]
+    shape, blanks = _checked(Shape(source, head.separator, len(header), first_line))
+    skipped = sum(not is_blank(row) for row in head.rows[:at])
+    notes = (f"Text above the header on line {first_line} of {source.name} was skipped.",) if skipped else ()
+    return Part(
+        source.name, header_names(header), _scan(shape, blanks), shape.locate, head.separator == ",", notes=notes
+    )
+
+
+def _choose_separator(lines: list[str], source: Source, hints: Hints) -> _Head | None:
+    """The separator that splits a line into known column names, or None for one label a line."""
+    if hints.settings.separator:
+        head = _Head.split(lines, hints.settings.separator)
+        return head if head.split_rows else None
+    heads = [_Head.split(lines, separator) for separator in _SEPARATORS]
+    known = [known_header(head.rows, hints) for head in heads]
+    named = [(count, head) for head, (count, at) in zip(heads, known, strict=True) if count and len(head.rows[at]) > 1]
+    if named:
+        return max(named, key=lambda pair: (pair[0], pair[1].split_rows))[1]
+    if any(count for count, _ in known):
+        return None
+    spaced = _Head.split(lines, " ")
+    count, at = known_header(spaced.rows, hints)
+    if count > 1 and any(len(row) == len(spaced.rows[at]) for row in spaced.rows[at + 1 :]):
+        return spaced
+    # In a .txt file a comma may be part of a label.
+    best = heads[1] if source.suffix == ".txt" else max(heads, key=lambda head: head.split_rows)
+    return best if best.split_rows > sum(not is_blank(row) for row in best.rows) / 2 else None
+
+
+def _fitted(header: list[str], rows: list[list[str]]) -> list[str]:
+    """Allow for R's unnamed row numbers, and for a separator that ends only the header or only the rows."""
+    rows = [row for row in rows if not is_blank(row)]
+    widths = {len(row) for row in rows}
+    if widths == {len(header) + 1}:
+        if all(not row[-1].strip() for row in rows):
+            return [*header, ""]
+        if [row[0] for row in rows] == [str(number + 1) for number in range(len(rows))]:
+            return ["", *header]
+    return header[:-1] if widths == {len(header) - 1} and not header[-1].strip() else header
+
+
+def _checked(shape: Shape) -> tuple[Shape, list[int]]:
+    with suppress(StrayQuoteError):
+        return shape, shape.blank_rows()
+    # Writers that never quote leave marks such as 5" in the text. If every line then fits, that is what happened.
+    with suppress(UnconfuseError):
+        unquoted = replace(shape, quoted=False)
+        return unquoted, unquoted.blank_rows()
+    source = shape.source
+    lines = io.StringIO(decoded(source.read(), source.name), newline="\n")
+    repaired = io.StringIO()
+    repaired.writelines(islice(lines, shape.first_line))
+    reader = csv.reader(lines, delimiter=shape.separator, skipinitialspace=True, strict=True)
+    writer, line = csv.writer(repaired, delimiter=shape.separator, lineterminator="\n"), 0
+    try:
+        for row in reader:
+            writer.writerow(row)
+            line = reader.line_num
+    except csv.Error as error:
+        raise UnconfuseError(
+            f"{source.name}, line {shape.first_line + line + 1}: a double quote opens a value and does not end it. "
+            'Close it, and write a quote inside a value as "".'
+        ) from error
+    shape = replace(shape, source=replace(source, content=repaired.getvalue().encode()))
+    return shape, shape.blank_rows()
+
+
+def _scan(shape: Shape, blanks: list[int]) -> pl.LazyFrame:
+    frame = pl.scan_csv(
+        shape.source.scannable,
+        glob=False,
+        has_header=False,
+        skip_lines=shape.first_line,
+        separator=shape.separator,
+        quote_char='"' if shape.quoted else None,
+        schema={str(position): pl.String for position in range(shape.width)},
+        # Only blank rows are still ragged here.
+        truncate_ragged_lines=True,
+        missing_columns="insert",
+        extra_columns="ignore",
+        raise_if_empty=False,
+    )
+    if not shape.quoted:
+        frame = frame.select(_unquoted(pl.all()))
+    frame = frame.with_row_index(ROW)
+    return frame.filter(~pl.col(ROW).is_in(blanks)) if blanks else frame
+
+
+def _unquoted(text: pl.Expr) -> pl.Expr:
+    return text.str.replace(r'^\s*"(.*)"\s*$', "$1")
+
+
+def _read_lines(source: Source, head: list[str], hints: Hints) -> Part:
+    """One value a line. A blank line between values is a missing one: skipping it would shift every later row."""
+    has_header = lone_column_has_header(head, source.name, hints, header_is_usual=source.suffix in (".csv", ".tsv"))
+    lines = pl.read_lines(decoded(source.read(), source.name).rstrip().encode(), name="0").lazy().with_row_index(ROW)
+    first = next((number for number, line in enumerate(head) if line.strip()), 0)
+    name = head[first].strip().strip('"') if has_header and head[first].strip() != "0" else SOLE_COLUMN
+    frame = lines.slice(first + has_header).with_columns(_unquoted(pl.col("0")))
+    return Part(source.name, [name], frame, numbered("line"))

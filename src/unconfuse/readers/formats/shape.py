@@ -1,0 +1,122 @@
+"""Checking that every record of a delimited file has the header's number of fields.
+
+polars pads a short row and, when only some columns are read, passes over a long one. Either can shift labels into
+the wrong column, so the separators are counted here first, a block at a time.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from unconfuse.errors import UnconfuseError
+from unconfuse.observations import Flags, Ints
+from unconfuse.readers.formats.text import decoded, line_blocks
+from unconfuse.readers.sources import Source
+from unconfuse.wording import plural
+
+_NEWLINE, _RETURN, _QUOTE = b'\n\r"'
+_BLOCKS_IN_ONE_FIELD = 64
+
+
+class StrayQuoteError(Exception):
+    """A quote that neither opens nor closes a field."""
+
+
+@dataclass(frozen=True)
+class Shape:
+    source: Source
+    separator: str
+    width: int
+    first_line: int  # how many lines precede the data
+    quoted: bool = True
+
+    def blank_rows(self) -> list[int]:
+        """Check the whole file, and return the numbers of the records that hold nothing."""
+        blanks: list[int] = []
+        row, line = 0, self.first_line
+        marks = self.separator.encode() + b'\n"'
+        others = bytes(set(range(256)) - set(marks))
+        one_row = marks[:1] * (self.width - 1) + b"\n"
+        for block in self._blocks():
+            if not block.isascii() or b"\0" in block:
+                decoded(block, self.source.name, lines_before=line)
+            skeleton = block.translate(None, others)
+            rows = lines = len(skeleton) // self.width
+            if skeleton != one_row * rows or self._may_hold_blanks(block):
+                starts, fields, blank = self._records(block)
+                if (ragged := np.flatnonzero((fields != self.width) & ~blank)).size:
+                    raise self._ragged(line + int(starts[ragged[0]]) + 1, int(fields[ragged[0]]))
+                blanks += (row + np.flatnonzero(blank)).tolist()
+                rows, lines = len(fields), skeleton.count(b"\n")
+            row, line = row + rows, line + lines
+        return blanks
+
+    def locate(self, rows: Sequence[int]) -> list[str]:
+        """The line that each record starts on, which a quoted line break sets apart from its number."""
+        found: dict[int, int] = {}
+        waiting = sorted(set(rows), reverse=True)
+        first_row, line = 0, self.first_line
+        for block in self._blocks():
+            starts = self._records(block)[0]
+            while waiting and waiting[-1] < first_row + len(starts):
+                row = waiting.pop()
+                found[row] = line + int(starts[row - first_row]) + 1
+            if not waiting:
+                break
+            first_row, line = first_row + len(starts), line + block.count(b"\n")
+        return [f"line {found[row]}" for row in rows]
+
+    def _ragged(self, line: int, fields: int) -> UnconfuseError:
+        fix = (
+            f"Put double quotes around any value that holds {self.separator!r}."
+            if fields > self.width
+            else "Complete or remove the row; the file may have been cut short."
+        )
+        return UnconfuseError(
+            f"{self.source.name}, line {line}: {plural(fields, 'field')} where the header has {self.width}. {fix}"
+        )
+
+    def _blocks(self) -> Iterator[bytes]:
+        """Blocks of whole records."""
+        with self.source.open() as file:
+            for _ in range(self.first_line):
+                file.readline()
+            blocks = line_blocks(file)
+            for block in blocks:
+                pieces = [block]
+                if self.quoted and b'"' in block and block.count(b'"') % 2:
+                    for piece in islice(blocks, _BLOCKS_IN_ONE_FIELD):
+                        pieces.append(piece)
+                        if piece.count(b'"') % 2:
+                            break
+                    else:
+                        raise StrayQuoteError
+                yield b"".join(pieces)
+
+    def _may_hold_blanks(self, block: bytes) -> bool:
+        data = np.frombuffer(block, np.uint8)
+        filler = (data <= ord(" ")) | (data == ord(self.separator))
+        return bool(filler[0] or ((data[:-1] == _NEWLINE) & filler[1:]).any())
+
+    def _records(self, block: bytes) -> tuple[Ints, Ints, Flags]:
+        """For each record: its first line within the block, its number of fields, and whether it is blank."""
+        data, separator = np.frombuffer(block, np.uint8), ord(self.separator)
+        is_quote = data == _QUOTE
+        marks = np.flatnonzero((data == separator) | (data == _NEWLINE) | (is_quote & self.quoted))
+        kinds = data[marks]
+        quotes = marks[kinds == _QUOTE]
+        before, after = data[quotes[::2] - 1], data[quotes[1::2] + 1]
+        if not (_among(before, separator, _NEWLINE, _QUOTE) and _among(after, separator, _NEWLINE, _RETURN, _QUOTE)):
+            raise StrayQuoteError
+        outside = ~np.logical_xor.accumulate(kinds == _QUOTE) & (kinds != _QUOTE)
+        last_fields = np.flatnonzero(kinds[outside] == _NEWLINE)
+        last_lines = np.flatnonzero(outside[kinds == _NEWLINE])
+        starts = np.append(0, marks[outside][last_fields[:-1]] + 1)
+        filled = np.logical_or.reduceat((data > ord(" ")) & (data != separator) & ~is_quote, starts)
+        return np.append(0, last_lines[:-1] + 1), np.diff(last_fields, prepend=-1), ~filled
+
+
+def _among(values: Ints, *allowed: int) -> bool:
+    return bool(np.logical_or.reduce([values == byte for byte in allowed]).all())

@@ -1,0 +1,38 @@
+"""The `invalid` setting: what happens to rows with a missing label or score, or a label outside `classes`."""
+
+from unconfuse.errors import UnconfuseError
+from unconfuse.observations import Amounts, Flags, Ints
+from unconfuse.readers.labels import UNLISTED
+from unconfuse.readers.records import Labels, Records
+from unconfuse.wording import plural, quoted
+
+_DROP = "set `invalid: drop` to leave such rows out"
+_WRONG = "`invalid: wrong` to count them as mistakes"
+
+
+def bad_label(role: str, column: Labels, codes: Ints, bad: Flags, amounts: Amounts) -> UnconfuseError:
+    record = int(bad.argmax())
+    label = column.distinct[column.codes[record]]
+    start = f"{column.place_of(record)}: the {role} column" + (
+        "" if column.name in (role, "(the only column)") else f" `{column.name}`"
+    )
+    extent = f"({plural(amounts.rows[bad].sum(), 'row')} with no valid label in all)"
+    choices = f"{_DROP}, or {_WRONG}." if role == "predicted" else f"{_DROP}."
+    if codes[record] == UNLISTED:
+        return UnconfuseError(
+            f"{start} holds a label that is not in `classes` {extent}. Add it to `classes`, or {choices}",
+            private=f"The label is {quoted(label)}.",
+        )
+    if label:
+        return UnconfuseError(
+            f"{start} holds {quoted(label)}, which reads as a missing value {extent}. If it is a class, list it in "
+            f"`classes`. Otherwise fill it in, or {choices}"
+        )
+    return UnconfuseError(f"{start} is empty {extent}. Fill it in, or {choices}")
+
+
+def bad_score(records: Records, column: str, bad: Flags, amounts: Amounts) -> UnconfuseError:
+    return UnconfuseError(
+        f"{records.place(int(bad.argmax()))}: the score in `{column}` is missing, infinite or not a number "
+        f"({plural(amounts.rows[bad].sum(), 'row')} in all). Correct it, or {_DROP}, or {_WRONG}."
+    )

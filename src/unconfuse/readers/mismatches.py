@@ -1,0 +1,174 @@
+"""Refusing predictions that are not written in the truth's terms, which would otherwise just count as wrong."""
+
+from collections import Counter
+
+from unconfuse.errors import UnconfuseError
+from unconfuse.limits import MAX_CLASSES, MAX_LABEL_LENGTH
+from unconfuse.observations import Amounts, grouped
+from unconfuse.readers.labels import MISSING, UNLISTED, Labelling
+from unconfuse.readers.records import Labels
+from unconfuse.readers.spelling import in_default_order, number, whole_number
+from unconfuse.wording import names, plural, quoted
+
+_ROWS_TO_SEE_A_RENAMING = 5
+_Pairs = dict[tuple[str, str], float]
+
+
+def check_sizes(column: Labels) -> None:
+    if long := [label for label in column.distinct if len(label) > MAX_LABEL_LENGTH]:
+        raise UnconfuseError(
+            f"{column.place(long)}: a label in the column `{column.name}` has {len(long[0]):,} characters; "
+            "the limit is "
+            f"{MAX_LABEL_LENGTH:,}. Check that it is the right column, and shorten the label."
+        )
+
+
+def too_many_classes(table_name: str, column: str) -> UnconfuseError:
+    return UnconfuseError(
+        f"{table_name}: the column `{column}` brings more different labels than the limit of {MAX_CLASSES:,} classes. "
+        "If it holds ids or scores, name the right columns with `columns` (a score goes under `score`)."
+    )
+
+
+def _is_fraction(label: str) -> bool:
+    value = number(label)
+    return value is not None and not value.is_integer()
+
+
+def check_truth_is_classes(actual: Labels, records: float) -> None:
+    fractions = [label for label in actual.distinct if _is_fraction(label)]
+    if len(fractions) > max(20, records / 2):
+        raise UnconfuseError(
+            f"{actual.place(fractions)}: the actual column `{actual.name}` holds measurements or scores, not classes. "
+            "Name the right one with `columns: {actual: ...}`, or list these values in `classes`."
+        )
+    lists = [label for label in actual.distinct if label.startswith("[") and label.endswith("]")]
+    if len(lists) > len(actual.distinct) / 2 and any("," in label for label in lists):
+        raise UnconfuseError(
+            f"{actual.place(lists)}: the column `{actual.name}` holds lists. For several labels a row, set "
+            "`task: multilabel`; if each list is one class, list them in `classes`."
+        )
+
+
+def check_comparable(actual: Labels, predicted: Labels, labelling: Labelling, amounts: Amounts) -> None:
+    classes = labelling.classes
+    spelled = [
+        {label: classes.names[index] if index >= 0 else label for label, index in lookup.items() if index != MISSING}
+        for lookup in labelling.lookups
+    ]
+    truths, answers = (set(column.values()) for column in spelled)
+    strangers = answers - truths
+    if classes.declared:
+        strangers -= set(classes.names)
+    if not strangers or not truths:
+        _check_for_repeated_header(actual, predicted)
+        return
+    pairs = _pairs(actual, predicted, spelled, amounts)
+    raw = [label for label, name in spelled[1].items() if name in strangers]
+    start = f"{predicted.place(raw)}: the predicted column `{predicted.name}`"
+    _check_for_repeated_header(actual, predicted)
+    if sum(map(_is_fraction, strangers)) > (len(strangers) / 2 if classes.declared else 0) and not any(
+        map(_is_fraction, truths)
+    ):
+        raise UnconfuseError(
+            f"{start} holds scores such as {next(filter(_is_fraction, sorted(strangers)))}, not classes. "
+            f"Declare it with `columns: {{score: {predicted.name}}}`, or list the values in `classes`."
+        )
+    shown = f"The truth has {names(in_default_order(truths))}; the predictions have {names(in_default_order(answers))}."
+    remedy = (
+        "Make the files agree, or give `classes` as a map that sends both spellings to one name. "
+        "If these really are different classes, list them all in `classes`."
+    )
+    if not answers & (set(classes.names) if classes.declared else truths):
+        raise UnconfuseError(
+            f"{start} shares no label with the truth, so it may hold ids or codes. {remedy}", private=shown
+        )
+    if classes.declared:  # Stray answers are now a matter for `invalid`, unless the whole column is off by one.
+        if UNLISTED not in labelling.lookups[0].values() and _is_shifted(
+            *_by_code(actual, predicted, labelling, amounts)
+        ):
+            raise UnconfuseError(f"{start} seems to be numbered differently from `classes`. {remedy}", private=shown)
+        return
+    if _is_shifted(truths, answers, pairs):
+        raise UnconfuseError(
+            f"{start} seems to be numbered from another start than the truth. {shown} Renumber one of them or, "
+            "if these really are different classes, list them all in `classes`."
+        )
+    strange_rows = sum(rows for (_, answer), rows in pairs.items() if answer in strangers)
+    if len(strangers) > 2 * len(truths) and strange_rows > sum(pairs.values()) / 2:
+        raise UnconfuseError(
+            f"{start} has {plural(len(strangers), 'label')} that the truth never has, so it looks like ids, scores or "
+            "free text. Name the right column with `columns`, or set `classes` and `invalid: wrong`.",
+            private=shown,
+        )
+    if renamed := _renaming(truths, answers, pairs):
+        raise UnconfuseError(
+            f"{start} has {quoted(renamed[1])} where the truth has {quoted(renamed[0])}, which looks like another "
+            f"coding of one class. {remedy}"
+        )
+
+
+def _check_for_repeated_header(actual: Labels, predicted: Labels) -> None:
+    if actual.name in actual.distinct and predicted.name in predicted.distinct:
+        record = actual.first_record([actual.name])
+        if predicted.distinct[predicted.codes[record]] == predicted.name:
+            raise UnconfuseError(
+                f"{actual.place([actual.name])}: the header is repeated, as when files are joined end to end. "
+                "Remove the line, or list the original files under `predictions`."
+            )
+
+
+def _pairs(actual: Labels, predicted: Labels, spelled: list[dict[str, str]], amounts: Amounts) -> _Pairs:
+    sizes = [len(actual.distinct), len(predicted.distinct)]
+    (rows, columns), totals = grouped([actual.codes, predicted.codes], sizes, amounts)
+    pairs: _Pairs = {}
+    for row, column, total in zip(rows.tolist(), columns.tolist(), totals.rows.tolist(), strict=True):
+        truth, answer = spelled[0].get(actual.distinct[row]), spelled[1].get(predicted.distinct[column])
+        if truth is not None and answer is not None:
+            pairs[truth, answer] = pairs.get((truth, answer), 0) + total
+    return pairs
+
+
+def _by_code(
+    actual: Labels, predicted: Labels, labelling: Labelling, amounts: Amounts
+) -> tuple[set[str], set[str], _Pairs]:
+    spelled = [
+        {label: whole_number(label) or label for label, index in lookup.items() if index != MISSING}
+        for lookup in labelling.lookups
+    ]
+    return set(spelled[0].values()), set(spelled[1].values()), _pairs(actual, predicted, spelled, amounts)
+
+
+def _is_shifted(truths: set[str], answers: set[str], pairs: _Pairs) -> bool:
+    if not all(whole_number(label) == label for label in truths | answers):
+        return False
+    true, answered = set(map(int, truths)), set(map(int, answers))
+    agreement = Counter[int]()
+    for (truth, answer), rows in pairs.items():
+        agreement[int(answer) - int(truth)] += round(rows)
+    for shift in (-1, 1):
+        moved = {label + shift for label in true}
+        beyond_the_truth = min(answered) < min(true) if shift < 0 else max(answered) > max(true)
+        fits = agreement[shift] > max(agreement[0], agreement.total() / 2)
+        if beyond_the_truth and len(true) > 1 and (moved == answered or fits):
+            return True
+    return False
+
+
+def _renaming(truths: set[str], answers: set[str], pairs: _Pairs) -> tuple[str, str] | None:
+    """A class that is never predicted, and a prediction that is never true and takes its place."""
+    lost, new = truths - answers, answers - truths
+    by_value = {number(label): label for label in lost if number(label) is not None}
+    if same := [(by_value[number(label)], label) for label in sorted(new) if number(label) in by_value]:
+        return same[0]  # 01 against 1
+    if len(truths) == len(answers) == 2:
+        return lost.pop(), new.pop()
+    of_truth, of_answer = Counter[str](), Counter[str]()
+    for (truth, answer), rows in pairs.items():
+        of_truth[truth] += round(rows)
+        of_answer[answer] += round(rows)
+    for (truth, answer), rows in pairs.items():
+        dominant = rows > max(of_truth[truth], of_answer[answer]) / 2
+        if truth in lost and answer in new and dominant and rows >= _ROWS_TO_SEE_A_RENAMING:
+            return truth, answer
+    return None

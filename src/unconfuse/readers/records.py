@@ -1,0 +1,198 @@
+"""The one pass over a table: to rows where each is needed later, else straight to counts of label pairs."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from unconfuse.errors import UnconfuseError
+from unconfuse.limits import MAX_ROWS
+from unconfuse.observations import Amounts, Flags, Floats, Ints
+from unconfuse.readers.columns import Roles
+from unconfuse.readers.numbers import as_count, as_number
+from unconfuse.readers.spelling import cleaned
+from unconfuse.readers.table import ROW, Table
+from unconfuse.wording import quoted
+
+LABEL_ROLES = ("actual", "predicted")
+
+
+@dataclass(frozen=True)
+class Labels:
+    """A column as its distinct values and, for each record, which of them it holds."""
+
+    name: str
+    table_name: str
+    distinct: list[str]
+    codes: Ints
+    place_of: Callable[[int], str]
+
+    def holds(self, labels: Collection[str]) -> Flags:
+        wanted = set(labels)
+        return np.array([label in wanted for label in self.distinct], bool)[self.codes]
+
+    def first_record(self, labels: Collection[str]) -> int:
+        return int(self.holds(labels).argmax())
+
+    def place(self, labels: Collection[str]) -> str:
+        return self.place_of(self.first_record(labels))
+
+
+def factorised(column: pl.Series) -> tuple[pl.Series, Ints]:
+    """The distinct values as text, and each record's position among them."""
+    if not column.dtype.is_numeric():
+        if not isinstance(column.dtype, pl.Categorical):
+            column = column.cast(pl.String).cast(own_categories())
+        distinct = column.unique()
+        numbers = distinct.to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
+        position = np.zeros(numbers.max() + 2, np.int32)
+        position[numbers] = np.arange(len(numbers))
+        return distinct.cast(pl.String), position[column.to_physical().fill_null(len(position) - 1).to_numpy()]
+    distinct = column.unique().sort()
+    return distinct.cast(pl.String), distinct.search_sorted(column).to_numpy()
+
+
+def own_categories() -> pl.Categorical:
+    # The shared pool would keep one experiment's labels alive through all the others.
+    return pl.Categorical(pl.Categories.random())
+
+
+@dataclass(frozen=True)
+class Records:
+    table: Table
+    roles: Roles
+    frame: pl.DataFrame
+    origins: Callable[[Ints], list[int]]  # where in the table chosen records are
+    in_row_order: bool
+
+    def __len__(self) -> int:
+        return self.frame.height
+
+    def place(self, record: int) -> str:
+        return self.table.places(self.origins(np.array([record])))[0]
+
+    def reordered(self, order: Ints) -> "Records":
+        return replace(self, frame=self.frame[order], origins=lambda records: self.origins(order[records]))
+
+    def labels(self, role: str, most: int | None = None) -> Labels | None:
+        """None if there are more than `most` distinct values, which is known before any is cleaned."""
+        distinct, codes = factorised(self.frame[role])
+        if most is not None and len(distinct) > most:
+            return None
+        return Labels(self.roles[role], self.table.name, [cleaned(label) for label in distinct], codes, self.place)
+
+    def numbers(self, role: str) -> Floats:
+        return self.frame[role].to_numpy()
+
+    def as_written(self, role: str, records: Ints) -> list[str]:
+        origins = self.origins(records)
+        rows = self.table.select({"value": self.roles[role]}).filter(pl.col(ROW).is_in(origins)).collect()
+        text = {origin: "" if value is None else str(value).strip() for value, origin in rows.iter_rows()}
+        return [text[origin] for origin in origins]
+
+
+def load_records(table: Table, roles: Roles, *, each_row: bool, with_ids: bool = False) -> Records:
+    wanted = {
+        role: name for role, name in roles.columns.items() if role != "probabilities" and (with_ids or role != "id")
+    }
+    source = table.select(wanted)
+    values = {role: _value(role, table, name, each_row) for role, name in wanted.items()}
+    frame = source.select(ROW, **values)
+    if each_row:
+        collected = frame.select(*values or [ROW]).collect(engine="streaming")
+        records = Records(
+            table,
+            roles,
+            collected,
+            lambda chosen: source.select(pl.col(ROW).gather(chosen)).collect()[ROW].to_list(),
+            True,
+        )
+    else:
+        collected = _counted(frame, list(values)).collect(engine="streaming").sort(ROW)
+        records = Records(table, roles, collected, lambda chosen: collected[ROW].gather(chosen).to_list(), False)
+    if collected.is_empty():
+        raise UnconfuseError(f"{table.name} has no rows. Check the job that makes it.")
+    return records
+
+
+def _value(role: str, table: Table, name: str, each_row: bool) -> pl.Expr:
+    column = pl.col(role)
+    if role == "count":
+        return _not_negative(as_count(column, table.sample(name), table.parts[0].comma_is_separator))
+    if role == "weight":
+        return _not_negative(as_number(column, table.sample(name)))
+    if role in ("score", "confidence"):
+        return as_number(column, table.sample(name))
+    dtype = table.select({role: name}).collect_schema()[role]
+    if dtype.is_nested():
+        return _one_hot(column, table, name, role)
+    if role == "id" or not each_row or dtype != pl.String:
+        return column
+    return column.cast(own_categories())
+
+
+def _not_negative(number: pl.Expr) -> pl.Expr:
+    return pl.when(number.is_between(0, 1e150)).then(number)
+
+
+def _one_hot(column: pl.Expr, table: Table, name: str, role: str) -> pl.Expr:
+    def hot(rows: pl.Expr) -> pl.Expr:
+        rows = rows.cast(pl.List(pl.Float64), strict=False)
+        is_one_hot = (rows.list.sum() == 1) & (rows.list.max() == 1) & (rows.list.min() == 0) & (rows.list.len() > 1)
+        return pl.when(is_one_hot).then(rows.list.arg_max())
+
+    if role != "actual" or table.sample(name).to_frame().select(hot(pl.first())).to_series().has_nulls():
+        raise UnconfuseError(
+            f"{table.name}: the column `{name}` holds lists. Give one value a row or, for several labels a row, "
+            "set `task: multilabel`."
+        )
+    return hot(column)
+
+
+def _counted(frame: pl.LazyFrame, roles: Sequence[str]) -> pl.LazyFrame:
+    keys = [role for role in LABEL_ROLES if role in roles]
+    rows = pl.col("count") if "count" in roles else None
+    totals = {"rows": pl.len().cast(pl.Float64) if rows is None else rows.sum()}
+    if "weight" in roles:
+        mass = pl.col("weight") if rows is None else pl.col("weight") * rows
+        totals |= {"mass": mass.sum(), "squares": (mass * pl.col("weight")).sum()}
+    unreadable = {role: pl.col(role).null_count() for role in ("count", "weight") if role in roles}
+    return frame.group_by(keys).agg(pl.col(ROW).min(), **totals, **unreadable)
+
+
+def amounts_of(*tables: Records) -> Amounts:
+    """Counts and weights, from whichever of the aligned tables has them."""
+    first = tables[0]
+    if not first.in_row_order:
+        if any(first.frame[role].sum() for role in ("count", "weight") if role in first.roles):
+            amounts_of(load_records(first.table, first.roles, each_row=True))  # raises, with the line
+        rows = first.numbers("rows")
+        amounts = (
+            Amounts(rows, first.numbers("mass"), first.numbers("squares"))
+            if "weight" in first.roles
+            else Amounts.counted(rows)
+        )
+    else:
+        count, weight = (_amount_column(role, tables) for role in ("count", "weight"))
+        amounts = Amounts.ones(len(first)) if count is None else Amounts.counted(count)
+        amounts = amounts if weight is None else amounts.scaled(weight)
+    if not amounts.one_each and amounts.rows.sum() > MAX_ROWS:
+        raise UnconfuseError(f"{first.table.name}: the counts add up to more than the limit of {MAX_ROWS:.0e} rows.")
+    return amounts
+
+
+def _amount_column(role: str, tables: Sequence[Records]) -> Floats | None:
+    records = next((records for records in tables if role in records.roles), None)
+    if records is None:
+        return None
+    values = records.numbers(role)
+    if (bad := np.flatnonzero(np.isnan(values))).size:
+        text = records.as_written(role, bad[:1])[0]
+        kind = "a whole number" if role == "count" else "a number"
+        raise UnconfuseError(
+            f"{records.place(int(bad[0]))}: the {role} column `{records.roles[role]}` must hold {kind} of 0 or more, "
+            "written without thousands separators.",
+            private=f"It holds {quoted(text)}." if text else "It is empty.",
+        )
+    return values

@@ -1,0 +1,279 @@
+"""What scores, confidences and probabilities mean, and whether they can be trusted to mean it."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from unconfuse.config.models import Experiment
+from unconfuse.errors import UnconfuseError
+from unconfuse.observations import Flags, Floats, Ints, Scores
+from unconfuse.readers import probabilities
+from unconfuse.readers.classes import Classes
+from unconfuse.readers.columns import missing_column
+from unconfuse.readers.labels import MISSING
+from unconfuse.readers.positive import Positive, usual_positive
+from unconfuse.readers.probabilities import ClassColumns
+from unconfuse.readers.records import Records
+from unconfuse.wording import amount, names, quoted
+
+ROUNDING = 1e-3  # real files hold probabilities such as 1.00001
+
+
+class _UnusableError(Exception):
+    """Why a column cannot be used: an error if the config named it or nothing else gives answers, else a finding."""
+
+
+def within_unit_range(values: Floats) -> bool:
+    return not ((values < -ROUNDING) | (values > 1 + ROUNDING)).any()
+
+
+def _finite_or_nan(values: Floats) -> Floats:
+    return np.where(np.isinf(values), np.nan, values) if np.isinf(values).any() else values
+
+
+@dataclass
+class Scoring:
+    """Works through the scoring columns of one table. Afterwards `predicted` is always set."""
+
+    records: Records
+    settings: Experiment
+    classes: Classes
+    positive: Positive
+    predicted: Ints | None
+    scores: Scores = field(default_factory=Scores)
+    columns: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    unused: list[str] = field(default_factory=list)
+    unscored: Flags | None = None  # records whose score is missing, NaN or infinite
+
+    def run(self, class_columns: ClassColumns | None) -> None:
+        roles = self.records.roles
+        if class_columns or "probabilities" in roles:
+            declared = class_columns.declared if class_columns else "probabilities" not in roles.found
+            self._attempt("probabilities", str(class_columns or roles["probabilities"]), declared, class_columns)
+        for role in ("score", "confidence"):
+            if role in roles and (role not in roles.found or not self.columns):
+                self._attempt(role, roles[role], role not in roles.found, None)
+        if self.predicted is None:
+            raise missing_column(self.records.table, "predicted")
+        if self.settings.threshold is not None and self.scores.threshold is None:
+            raise UnconfuseError(
+                f"`threshold` needs two classes and a score, but {self.records.table.name} gave none. "
+                "Name it with `columns: {score: ...}`.",
+                setting="threshold",
+            )
+
+    def _attempt(self, role: str, name: str, declared: bool, class_columns: ClassColumns | None) -> None:
+        try:
+            if role == "probabilities":
+                role = self._use_probabilities(class_columns, declared)
+            elif role == "score":
+                self._use_score(self.records.numbers("score"), name, declared)
+            else:
+                self._use_confidence()
+            self.columns[role] = name
+        except _UnusableError as reason:
+            needed = self.predicted is None or (self.settings.threshold is not None and role != "confidence")
+            if declared or needed:
+                raise UnconfuseError(f"{self.records.table.name}: `{name}` {reason}") from None
+            self.unused.append(f"`{name}` {reason}")
+
+    def _keep(self, unscored: Flags, **forms: Floats | float | None) -> None:
+        self.scores = Scores(**(vars(self.scores) | forms))  # type: ignore[arg-type]
+        if unscored.any():
+            self.unscored = unscored if self.unscored is None else self.unscored | unscored
+
+    def _use_confidence(self) -> None:
+        values = _finite_or_nan(self.records.numbers("confidence"))
+        if self.predicted is None:
+            raise _UnusableError("is a confidence, which needs a predicted column. Name the columns with `columns`.")
+        if np.isnan(values).all() or not within_unit_range(values):
+            raise _UnusableError(
+                "does not lie in 0..1, so it is no probability. Rescale it, or set `confidence: none`."
+            )
+        self._keep(np.isnan(values), confidence=values)
+
+    def _use_probabilities(self, class_columns: ClassColumns | None, declared: bool) -> str:
+        table, classes = self.records.table, self.classes
+        if class_columns:
+            ordered = probabilities.columns_in_class_order(table, class_columns, classes)
+            present = [name for name in ordered if name]
+            if len(present) < len(ordered) > 2:
+                lacking = [name for name, column in zip(classes.names, ordered, strict=True) if not column]
+                raise _UnusableError(f"lack a column for {names(lacking)}. Give one for every class.")
+            values = probabilities.read_columns(table, present, len(self.records))
+            if len(present) == 1:
+                self._use_score(values[:, 0], present[0], declared, ordered.index(present[0]))
+                return "score"
+        else:
+            values = probabilities.read_lists(self.records)
+            try:
+                positions = probabilities.list_positions(
+                    self.records, classes, values.shape[1], self.predicted is not None
+                )
+            except UnconfuseError as error:
+                raise _UnusableError(str(error).split("` ", 1)[1]) from None
+            values = values if positions == sorted(positions) else values[:, positions]
+        self._accept_probabilities(values, declared, by_position=class_columns is None)
+        return "probabilities"
+
+    def _accept_probabilities(self, values: Floats, declared: bool, by_position: bool) -> None:
+        with np.errstate(invalid="ignore", over="ignore"):
+            totals = values.sum(axis=1, dtype=float)
+        scored = np.isfinite(totals)
+        if not scored.any():
+            raise _UnusableError("holds no row of numbers. Name the right columns with `columns`.")
+        likeliest = _likeliest(values)
+        off = scored & ((np.abs(totals - 1) > probabilities.sum_tolerance(values)) | (values.min(axis=1) < -ROUNDING))
+        if off.any():
+            record = int(off.argmax())
+            reason = (
+                f"does not hold probabilities: at {self.records.place(record)} the values sum to "
+                f"{amount(totals[record], 4)}, and each must lie in 0..1 with a sum of 1. Apply softmax, and give "
+                "every class."
+            )
+            if declared or not by_position or self.predicted is not None or self.settings.threshold is not None:
+                raise _UnusableError(reason)
+            # Logits still say which class won.
+            self.unused.append(f"`{self.records.roles['probabilities']}` {reason}")
+            self._answer(likeliest, scored, "The answer is the class with the largest value.")
+            self._keep(~scored)
+            return
+        two_classes = len(self.classes.names) == 2
+        if self.predicted is not None:
+            answered = scored & (self.predicted >= 0)
+            if two_classes:
+                second = values[:, 1]
+                doubtful = by_position and not (declared or self.classes.declared)
+                fits = self._direction(second) >= 0 and not (doubtful and self._separates(second, 0))
+            else:
+                agreement = (likeliest == self.predicted)[answered].sum() / max(1, answered.sum())
+                fits = agreement >= (0.9 if by_position and not self.classes.declared else 0.5) or not answered.any()
+            if not fits:
+                raise _UnusableError(
+                    "runs against the predicted column: its most probable class is often another one. Check that "
+                    "the names or the order of the probabilities match `classes`."
+                )
+        score = None
+        if two_classes and self.positive.index is not None:
+            score = np.where(scored, values[:, self.positive.index].astype(float), np.nan)
+        if self.settings.threshold is not None and two_classes:
+            if score is None:
+                raise _UnusableError("needs a positive class for `threshold` to apply to. Set `positive`.")
+            self._apply_threshold(score, self.settings.threshold)
+        elif self.predicted is None:
+            self._answer(likeliest, scored, "The answer is the most probable class.")
+        self._keep(~scored, probabilities=values, score=score)
+
+    def _answer(self, answers: Ints, scored: Flags, note: str) -> None:
+        self.predicted = np.where(scored, answers, MISSING).astype(answers.dtype)
+        self.notes.append(note)
+
+    def _apply_threshold(self, score: Floats, threshold: float) -> None:
+        positive = self.positive.index
+        assert positive is not None
+        note = f"A score of {amount(threshold, 6)} or more counts as {quoted(self.classes.names[positive])}"
+        overridden = "" if self.predicted is None else ", whatever the predicted column says"
+        answers = ((score >= threshold) == bool(positive)).astype(np.int8)
+        self._answer(answers, ~np.isnan(score), f"{note}{overridden}.")
+        self._keep(np.isnan(score), threshold=threshold)
+
+    def _sides(self, score: Floats) -> tuple[Floats, Floats]:
+        """The scores of the records that were answered with the first class, and with the second."""
+        scored = ~np.isnan(score)
+        return score[scored & (self.predicted == 0)], score[scored & (self.predicted == 1)]
+
+    def _direction(self, score: Floats) -> int:
+        """1 if high scores go with answering the second class, -1 if with the first, 0 if that cannot be told."""
+        first, second = self._sides(score)
+        return (
+            int(np.sign(np.median(second) - np.median(first) or second.mean() - first.mean()))
+            if len(first) and len(second)
+            else 0
+        )
+
+    def _separates(self, score: Floats, positive: int) -> bool:
+        """Whether one threshold reproduces the predicted column. Ties at it may go either way."""
+        sides = self._sides(score)
+        low, high = sides[1 - positive], sides[positive]
+        return bool(len(low) and len(high) and low.max() <= high.min() and low.min() < high.max())
+
+    def _use_score(self, values: Floats, name: str, declared: bool, owner: int | None = None) -> None:
+        score, classes = _finite_or_nan(values), self.classes
+        how_to_declare = f"If it is the score of the positive class, say so with `columns: {{score: {name}}}`."
+        if len(classes.names) != 2:
+            raise _UnusableError(
+                f"is a single score, but there are {len(classes.names)} classes. If it is the probability of the "
+                f"predicted class, say so with `columns: {{confidence: {name}}}`."
+            )
+        if np.isnan(score).all():
+            raise _UnusableError("holds no numbers. Name the right score with `columns`, or set `score: none`.")
+        owner = probabilities.owner_of(name, classes) if owner is None else owner
+        positive = self.positive
+        if positive.index is None and owner is not None:
+            positive = Positive(owner, f"the class that `{name}` is named after")
+        if positive.index is None and self.predicted is not None:
+            rising = [index for index in (0, 1) if self._separates(score, index)]
+            direction = self._direction(score) if declared and not rising else 0
+            if rising or direction:
+                positive = Positive(
+                    rising[0] if rising else int(direction > 0), f"the class that a high `{name}` stands for"
+                )
+        if positive.index is None:
+            raise _UnusableError(
+                f"is a score, but nothing shows which of {names(classes.names)} it is for. "
+                f"Set `positive`, and `columns: {{score: {name}}}`."
+            )
+        chosen = quoted(classes.names[positive.index])
+        if owner not in (None, positive.index):
+            raise _UnusableError(
+                f"is named after the other class than the positive one, {chosen}. Change `positive`, or name that "
+                "class's score with `columns`."
+            )
+        if self.predicted is None:
+            if not declared and owner is None:
+                self._check_it_can_only_be_a_score(score, positive, how_to_declare)
+        elif declared:
+            if self._direction(score) == (-1 if positive.index else 1):
+                raise _UnusableError(
+                    f"is declared as the score, but runs against the predicted column: it is lower where the model "
+                    f"answers {chosen}, the positive class. Change `positive`, or give that class's score."
+                )
+        elif not self._separates(score, positive.index):
+            raise _UnusableError(
+                f"was not used as the score, since no threshold on it gives the predicted column, with {chosen} at "
+                f"the high end. {how_to_declare} If it is the probability of the predicted class, declare it as "
+                "`confidence`."
+            )
+        threshold = self.settings.threshold
+        if threshold is None and self.predicted is None:
+            if not within_unit_range(score):
+                raise _UnusableError(
+                    f"is a score from {amount(float(np.nanmin(score)))} to {amount(float(np.nanmax(score)))}, a "
+                    "scale on which the "
+                    "default cut of 0.5 means nothing. Set `threshold`."
+                )
+            threshold = 0.5
+        self.positive = positive
+        if threshold is not None:
+            self._apply_threshold(score, threshold)
+        self._keep(np.isnan(score), score=score)
+
+    def _check_it_can_only_be_a_score(self, score: Floats, positive: Positive, how_to_declare: str) -> None:
+        if usual_positive(self.classes).index not in (None, positive.index):
+            raise _UnusableError(
+                f"is a score that usually belongs to the other class than `positive`. {how_to_declare}"
+            )
+        if within_unit_range(score) and not (score < 0.5).any():
+            raise _UnusableError(
+                "has no score under 0.5, so it may be the confidence in a predicted label. Then name the predicted "
+                f"column, and give the true classes too. {how_to_declare}"
+            )
+
+
+def _likeliest(values: Floats) -> Ints:
+    # In slabs, because argmax across a column-major table copies it.
+    slab = max(1, 1_000_000 // values.shape[1])
+    return np.concatenate(
+        [values[start : start + slab].argmax(axis=1) for start in range(0, len(values), slab)]
+    ).astype(np.int32)

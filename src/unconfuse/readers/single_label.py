@@ -1,0 +1,197 @@
+"""Tables with one true class a row, to observations."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from unconfuse.config.models import Experiment
+from unconfuse.errors import UnconfuseError
+from unconfuse.limits import MAX_CLASSES
+from unconfuse.observations import NO_ANSWER, Flags, Ints, Observations, Reading, Scores
+from unconfuse.readers import mismatches
+from unconfuse.readers.classes import Classes
+from unconfuse.readers.columns import Roles, missing_column, prediction_roles, shared_id, truth_roles, undeclared_count
+from unconfuse.readers.invalid import bad_label, bad_score
+from unconfuse.readers.labels import resolve_labels
+from unconfuse.readers.loading import Loaded, RowNames, add_row_roles, load
+from unconfuse.readers.positive import choose_positive
+from unconfuse.readers.probabilities import find_class_columns, unseen_classes
+from unconfuse.readers.records import Labels
+from unconfuse.readers.scoring import Scoring
+from unconfuse.readers.table import Table
+from unconfuse.wording import names, plural
+
+_MOST_SPELLINGS = 4 * MAX_CLASSES
+
+
+def read_single_label(
+    predictions: Table, truth: Table | None, declared: Classes | None, settings: Experiment, paired: bool
+) -> Observations:
+    with_ids = paired or settings.mistakes > 0
+    tables = _roles(predictions, truth, settings, with_ids or truth is not None)
+    roles = tables[0][1]
+    scored = "predicted" not in roles or any(role in roles for role in ("score", "confidence", "probabilities"))
+    loaded = load(tables, settings, each_row=with_ids or scored or bool(settings.slices), with_ids=with_ids)
+    columns = _label_columns(loaded, declared, settings)
+    labelling = resolve_labels(columns, declared)
+    if len(columns) == 2:
+        mismatches.check_comparable(columns[0], columns[1], labelling, loaded.amounts)
+
+    class_columns = find_class_columns(predictions, roles, settings, labelling.classes)
+    if class_columns and not loaded.predictions.in_row_order:
+        loaded = load(tables, settings, each_row=True, with_ids=False)
+        columns = _label_columns(loaded, declared, settings)
+    if not declared and (unseen := unseen_classes(predictions, roles, class_columns, labelling.classes)):
+        labelling = resolve_labels(columns, None, unseen)
+    classes = labelling.classes
+    actual, *answers = labelling.codes(columns)
+    _stop_on_bad_labels(loaded, columns, [actual, *answers], settings)
+    if not (answers or (scored and (class_columns or roles.columns.keys() & {"score", "confidence", "probabilities"}))):
+        raise missing_column(predictions, "predicted")
+    _check_class_count(classes, columns[0])
+
+    scoring = Scoring(
+        loaded.predictions, settings, classes, choose_positive(settings, classes), answers[0] if answers else None
+    )
+    scoring.run(class_columns)
+    assert scoring.predicted is not None
+    _check_guesses(loaded, settings, actual, scoring.predicted, has_scores=bool(scoring.columns or scoring.unused))
+    observations = Observations(
+        classes=classes.names,
+        positive=scoring.positive.index,
+        positive_reason=scoring.positive.reason,
+        actual=actual,
+        predicted=scoring.predicted,
+        amounts=loaded.amounts,
+        reading=Reading(
+            columns=loaded.columns() | scoring.columns,
+            notes=[*loaded.notes, *labelling.merges(), *scoring.notes],
+            unused_scores=scoring.unused,
+        ),
+        scores=scoring.scores,
+        in_row_order=loaded.predictions.in_row_order and not any("count" in records.roles for records in loaded.tables),
+        ids=loaded.ids,
+    )
+    bad = (actual < 0) | (scoring.predicted < 0)
+    if scoring.unscored is not None:
+        if settings.invalid == "stop":
+            raise bad_score(loaded.predictions, next(iter(scoring.columns.values())), scoring.unscored, loaded.amounts)
+        bad |= scoring.unscored & (settings.invalid == "drop")
+    return finished(
+        _with_no_answer(observations) if settings.invalid == "wrong" else observations, loaded, settings, bad
+    )
+
+
+def finished(observations: Observations, loaded: Loaded, settings: Experiment, bad: Flags) -> Observations:
+    """Leave out what `invalid: drop` and counts of 0 leave out, and add slices and row names."""
+    amounts = observations.amounts
+    dropped = bad if settings.invalid == "drop" else np.zeros_like(bad)
+    gone = dropped if amounts.one_each else dropped | (amounts.rows == 0)
+    kept = ~gone if gone.any() else None
+    if kept is not None:
+        scores: dict[str, Any] = {
+            form: values[kept] if isinstance(values, np.ndarray) else values
+            for form, values in vars(observations.scores).items()
+        }
+        observations = replace(
+            observations,
+            actual=observations.actual[kept],
+            predicted=observations.predicted[kept],
+            amounts=amounts[kept],
+            scores=Scores(**scores),
+            ids=None if observations.ids is None else observations.ids[kept],
+            reading=replace(observations.reading, dropped=round(amounts.rows[dropped].sum())),
+        )
+    if not observations.amounts.mass.any():
+        raise UnconfuseError(
+            f"{loaded.predictions.table.name}: no row is left to evaluate: each was dropped as invalid, or has a count "
+            "or weight of 0. Check `classes` and `columns`."
+        )
+    identify = RowNames.of(loaded, kept) if settings.mistakes else None
+    return replace(observations, slices=loaded.slices(settings, kept), identify=identify)
+
+
+def _roles(predictions: Table, truth: Table | None, settings: Experiment, with_ids: bool) -> list[tuple[Table, Roles]]:
+    if truth is None:
+        tables = [(predictions, prediction_roles(predictions, settings, None, None))]
+    else:
+        join_on = shared_id(predictions, truth, settings)
+        true_roles = truth_roles(truth, settings, join_on)
+        roles = prediction_roles(predictions, settings, join_on, (truth, true_roles["actual"]))
+        tables = [(predictions, roles), (truth, true_roles)]
+    add_row_roles(tables, settings, with_ids)
+    return tables
+
+
+def _label_columns(loaded: Loaded, declared: Classes | None, settings: Experiment) -> list[Labels]:
+    columns = []
+    for role, records in (("actual", loaded.truth), ("predicted", loaded.predictions)):
+        if role in records.roles:
+            # Free-text answers may take any number of forms when they are all going to count as wrong.
+            unlimited = declared and role == "predicted" and settings.invalid != "stop"
+            column = records.labels(role, None if unlimited else _MOST_SPELLINGS)
+            if column is None:
+                raise mismatches.too_many_classes(records.table.name, records.roles[role])
+            if not unlimited:
+                mismatches.check_sizes(column)
+            columns.append(column)
+    if not declared:
+        mismatches.check_truth_is_classes(columns[0], loaded.amounts.rows.sum())
+    return columns
+
+
+def _stop_on_bad_labels(loaded: Loaded, columns: list[Labels], codes: list[Ints], settings: Experiment) -> None:
+    # A row with no truth cannot be counted as wrong, and a threshold overrides the predicted column.
+    stops = {
+        "actual": settings.invalid != "drop",
+        "predicted": settings.invalid == "stop" and settings.threshold is None,
+    }
+    for (role, stop), column, own in zip(stops.items(), columns, codes, strict=False):
+        if stop and own.min() < 0 and (bad := (own < 0) & (loaded.amounts.rows > 0)).any():
+            raise bad_label(role, column, own, bad, loaded.amounts)
+
+
+def _check_class_count(classes: Classes, actual: Labels) -> None:
+    if len(classes.names) > MAX_CLASSES:
+        raise mismatches.too_many_classes(actual.table_name, actual.name)
+    if len(classes.names) < 2:
+        seen = f"the only label is {names(classes.names)}" if classes.names else "no row has a label"
+        raise UnconfuseError(f"{actual.table_name}: {seen}. List all the classes in `classes`, such as [0, 1].")
+
+
+def _check_guesses(loaded: Loaded, settings: Experiment, actual: Ints, predicted: Ints, has_scores: bool) -> None:
+    table, roles = loaded.predictions.table, loaded.predictions.roles
+    if roles.predicted_is_a_guess and has_scores and np.array_equal(actual, predicted):
+        raise UnconfuseError(
+            f"{table.name}: `{roles['predicted']}` equals the truth in every row, so it may be a copy of it. "
+            f"Set `columns: {{predicted: {roles['predicted']}}}` if it is the model's answer, or `predicted: none`."
+        )
+    name = undeclared_count(table, roles, settings)
+    if name is None or "predicted" not in roles:
+        return
+    pairs = len(np.unique(actual.astype(np.int64) * (MAX_CLASSES + 3) + predicted))
+    if pairs == loaded.amounts.rows.sum() and (table.sample(name).cast(str) != "1").any():
+        raise UnconfuseError(
+            f"{table.name}: no pair of labels repeats in its {plural(pairs, 'row')}, so `{name}` may say "
+            "how many cases "
+            f"each stands for. If so, set `columns: {{count: {name}}}`; if not, `columns: {{count: none}}`."
+        )
+
+
+def _with_no_answer(observations: Observations) -> Observations:
+    unanswered = observations.predicted < 0
+    if not (unanswered & (observations.amounts.rows > 0)).any():
+        return observations
+    if NO_ANSWER in observations.classes:
+        raise UnconfuseError(
+            f"`invalid: wrong` needs the class name {NO_ANSWER} for itself. Rename that class.", setting="invalid"
+        )
+    rows = plural(observations.amounts.rows[unanswered].sum(), "row")
+    notes = [*observations.reading.notes, f"{rows} with no valid prediction counted as wrong, under {NO_ANSWER}."]
+    return replace(
+        observations,
+        classes=[*observations.classes, NO_ANSWER],
+        predicted=np.where(unanswered, len(observations.classes), observations.predicted),
+        reading=replace(observations.reading, notes=notes),
+    )

@@ -1,0 +1,154 @@
+"""A table of predictions in one or more parts, whatever format they came in."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import polars as pl
+from polars._typing import PolarsDataType
+
+from unconfuse.errors import UnconfuseError, did_you_mean
+from unconfuse.wording import listed, plural, shortened
+
+ROW = "row"
+SOLE_COLUMN = "(the only column)"
+_ROWS_PER_PART = 1 << 40
+_SAMPLE_ROWS = 1_000
+
+Locator = Callable[[Sequence[int]], list[str]]
+
+
+def column_key(name: str) -> str:
+    """A header without its case, spaces and punctuation."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def numbered(word: str, first: int = 1) -> Locator:
+    return lambda rows: [f"{word} {row + first}" for row in rows]
+
+
+@dataclass(frozen=True)
+class Part:
+    """One file. Its frame's columns are named by position, since headers may repeat, plus ROW."""
+
+    name: str
+    header: list[str]
+    frame: pl.LazyFrame
+    locate: Locator
+    comma_is_separator: bool = False
+    diagnose: Callable[[], object] | None = None  # raises a precise error once polars has failed
+    notes: tuple[str, ...] = ()
+
+    @cached_property
+    def schema(self) -> pl.Schema:
+        return self.frame.collect_schema()
+
+    @cached_property
+    def _positions(self) -> dict[str, list[int]]:
+        positions: dict[str, list[int]] = {}
+        for position, name in enumerate(self.header):
+            positions.setdefault(f"={name}", []).append(position)
+            positions.setdefault(column_key(name) or name, []).append(position)
+        return positions
+
+    def positions(self, name: str) -> list[int]:
+        return self._positions.get(f"={name}") or self._positions.get(column_key(name) or name, [])
+
+    def column(self, name: str) -> str:
+        positions = self.positions(name)
+        if len(positions) > 1:
+            raise UnconfuseError(f"{self.name} has {len(positions)} columns named `{name}`. Rename all but one.")
+        if not positions:
+            raise UnconfuseError(
+                f"{self.name} has no column `{name}`.",
+                private=f"{describe_columns(self.header)}{did_you_mean(name, self.header)}",
+            )
+        return str(positions[0])
+
+    def with_constant(self, name: str, value: str | None) -> "Part":
+        frame = self.frame.with_columns(pl.lit(value, pl.String).alias(str(len(self.header))))
+        return replace(self, header=[*self.header, name], frame=frame)
+
+
+def header_names(cells: Sequence[object]) -> list[str]:
+    return [str(cell or "").strip() or f"column {position}" for position, cell in enumerate(cells, 1)]
+
+
+def describe_columns(header: Sequence[str]) -> str:
+    return f"Its columns are {listed([f'`{shortened(name)}`' for name in header], 12)}."
+
+
+def frame_part(name: str, frame: pl.LazyFrame, locate: Locator) -> Part:
+    """A part from a typed frame. Nested records become columns such as `result.label`."""
+    fields = enumerate(frame.collect_schema().items())
+    columns = [pair for position, (column, dtype) in fields for pair in _flattened(column, pl.nth(position), dtype)]
+    frame = frame.select(value.alias(str(position)) for position, (_, value) in enumerate(columns))
+    return Part(name, header_names([column for column, _ in columns]), frame.with_row_index(ROW), locate)
+
+
+def _flattened(name: str, value: pl.Expr, dtype: PolarsDataType) -> list[tuple[str, pl.Expr]]:
+    if not isinstance(dtype, pl.Struct):
+        return [(name, value)]
+    if [field.name for field in dtype.fields] == ["type", "size", "indices", "values"]:  # a Spark ML vector
+        return [(name, pl.when(value.struct["indices"].is_null()).then(value.struct["values"]))]
+    return [
+        pair
+        for position, field in enumerate(dtype.fields)
+        for pair in _flattened(f"{name}.{field.name}", value.struct[position], field.dtype)
+    ]
+
+
+@dataclass(frozen=True)
+class Table:
+    parts: list[Part]
+
+    @property
+    def name(self) -> str:
+        first = self.parts[0].name
+        return first if len(self.parts) == 1 else f"{first} (and {plural(len(self.parts) - 1, 'more part')})"
+
+    @cached_property
+    def header(self) -> list[str]:
+        """Every part's columns, so that one found in only some parts is an error and not ignored."""
+        header = list(self.parts[0].header)
+        known = set(map(column_key, header))
+        for part in self.parts[1:]:
+            header += [name for name in part.header if column_key(name) not in known]
+            known.update(map(column_key, part.header))
+        return header
+
+    def has(self, name: str) -> bool:
+        return any(part.positions(name) for part in self.parts)
+
+    def spelling(self, name: str) -> str:
+        return self.parts[0].header[int(self.parts[0].column(name))]
+
+    def select(self, columns: Mapping[str, str], origin: str = ROW) -> pl.LazyFrame:
+        """The chosen columns under new names, and a column from which `places` can tell each row's file and line."""
+        mixed = {name for name in columns.values() if len({part.schema[part.column(name)] for part in self.parts}) > 1}
+        frames = [
+            part.frame.select(
+                *(_column(part, name, name in mixed).alias(alias) for alias, name in columns.items()),
+                (pl.col(ROW).cast(pl.Int64) + number * _ROWS_PER_PART).alias(origin),
+            )
+            for number, part in enumerate(self.parts)
+        ]
+        return frames[0] if len(frames) == 1 else pl.concat(frames, how="vertical_relaxed")
+
+    def sample(self, name: str) -> pl.Series:
+        return self.select({"value": name}).head(_SAMPLE_ROWS).collect()["value"].drop_nulls()
+
+    def places(self, origins: Sequence[int]) -> list[str]:
+        found: dict[int, str] = {}
+        for number in {origin // _ROWS_PER_PART for origin in origins}:
+            part, own = self.parts[number], [origin for origin in origins if origin // _ROWS_PER_PART == number]
+            lines = part.locate([origin % _ROWS_PER_PART for origin in own])
+            found |= {origin: f"{part.name}, {line}" for origin, line in zip(own, lines, strict=True)}
+        return [found[origin] for origin in origins]
+
+
+def _column(part: Part, name: str, types_differ: bool) -> pl.Expr:
+    column = part.column(name)
+    return pl.col(column).cast(pl.String) if types_differ and not part.schema[column].is_nested() else pl.col(column)
