@@ -1,0 +1,1 @@
+"""Counts and scores, to metrics, statistics and findings. Nothing here reads or writes a file."""

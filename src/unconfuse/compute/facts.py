@@ -1,0 +1,95 @@
+"""What is known about one experiment, as the checks, the verdict and the advice ask for it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from unconfuse.compute.sample import Sample
+from unconfuse.config.models import Experiment
+from unconfuse.observations import Ints, Reading
+from unconfuse.results import Confusion, Estimate
+from unconfuse.wording import Noun, count, listed, quoted
+
+IMBALANCE_RATIO = 3
+SMALL_SAMPLE = 30
+MIN_ROWS_TO_JUDGE_A_CLASS = 5
+_MOST_CONFUSIONS = 25
+
+
+def amount_for_json(value: float, sample: Sample) -> int | float:
+    return value if sample.amounts.weighted else round(value)
+
+
+@dataclass(frozen=True)
+class Facts:
+    sample: Sample
+    metrics: dict[str, Estimate]
+    settings: Experiment
+    reading: Reading
+    noun: Noun
+
+    def name(self, index: int | np.integer) -> str:
+        return self.sample.task.classes[index]
+
+    def value(self, metric: str) -> float:
+        value = self.metrics[metric].value
+        return np.nan if value is None else value
+
+    def found(self, index: int | np.integer) -> str:
+        """Such as: 0 of 220 “failure” cases."""
+        counts = self.sample.mass
+        return f"{count(counts.tp[index])} of {self.noun(counts.support[index], self.name(index))}"
+
+    def with_sizes(self, classes: Ints, most: int = 4) -> str:
+        sizes = self.sample.rows.support
+        return listed(
+            [f"{quoted(self.name(index))} ({count(sizes[index])})" for index in classes[: most + 1]],
+            most,
+            total=len(classes),
+        )
+
+    @cached_property
+    def size_ratio(self) -> float:
+        support = self.sample.mass.support
+        return float(support[self.sample.largest] / support[self.sample.smallest])
+
+    @property
+    def imbalanced(self) -> bool:
+        return self.size_ratio >= IMBALANCE_RATIO - 1e-12
+
+    @cached_property
+    def skill(self) -> str:
+        """ "shown", "none", "unclear" (too few rows to tell) or "untestable" (only one class has rows)."""
+        estimate = self.metrics["balanced_accuracy"]
+        if len(self.sample.present) < 2:
+            return "untestable"
+        assert estimate.low is not None and estimate.high is not None and estimate.no_skill is not None
+        if estimate.low > estimate.no_skill:
+            return "shown"
+        return "none" if estimate.high < (1 + estimate.no_skill) / 2 else "unclear"
+
+    @cached_property
+    def weakest_first(self) -> Ints:
+        """Classes with enough rows to judge, by recall and then by size."""
+        sample = self.sample
+        judged = sample.present[sample.rows.support[sample.present] >= MIN_ROWS_TO_JUDGE_A_CLASS]
+        return judged[np.lexsort((-sample.mass.support[judged], sample.recalls[judged]))]
+
+    @cached_property
+    def confusions(self) -> list[Confusion]:
+        sample = self.sample
+        if sample.outcomes.multilabel:
+            return []
+        actual, predicted, mass = sample.outcomes.actual, sample.outcomes.predicted, sample.amounts.mass
+        wrong = np.flatnonzero((actual != predicted) & (mass > 0))
+        shares = mass[wrong] / sample.mass.support[actual[wrong]]
+        return [
+            Confusion(
+                actual=int(actual[wrong[at]]),
+                predicted=int(predicted[wrong[at]]),
+                count=amount_for_json(float(mass[wrong[at]]), sample),
+                share=min(float(shares[at]), 1.0),
+            )
+            for at in np.lexsort((-shares, -mass[wrong]))[:_MOST_CONFUSIONS]
+        ]

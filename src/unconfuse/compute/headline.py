@@ -1,0 +1,79 @@
+"""The metric to judge by, why, and how it stands against a target."""
+
+from unconfuse.compute.facts import Facts
+from unconfuse.compute.metrics import METRICS
+from unconfuse.errors import UnconfuseError
+from unconfuse.results import Headline
+from unconfuse.wording import capitalised, figure, listed, quoted, ratio, told_apart
+
+
+def _suited(facts: Facts) -> tuple[str, str]:
+    sample = facts.sample
+    if len(sample.present) < 2:
+        return "accuracy", "Only one class has any rows, so accuracy is the share of that class that is found."
+    if not facts.imbalanced:
+        sizes = (
+            "equally common"
+            if facts.size_ratio < 1.05
+            else f"close enough in size ({ratio(facts.size_ratio)} to 1 at most)"
+        )
+        return "accuracy", f"The classes are {sizes}, so the share of right answers is a fair summary."
+    large, small = quoted(facts.name(sample.largest)), quoted(facts.name(sample.smallest))
+    uneven = f"{large} outnumbers {small} {ratio(facts.size_ratio)} to 1"
+    positive = sample.task.positive
+    if positive is not None and sample.mass.support[positive] == sample.mass.support[sample.smallest]:
+        return "f1", (
+            f"{uneven}, so accuracy says little about the class that matters. F1 is high only if the model both finds "
+            "that class and raises few false alarms."
+        )
+    flattered = (
+        "accuracy, precision and F1 mostly reflect" if positive == sample.largest else "accuracy mostly reflects"
+    )
+    return (
+        "balanced_accuracy",
+        f"{uneven}, so {flattered} the large class. Balanced accuracy counts every class the same.",
+    )
+
+
+def choose_headline(facts: Facts) -> Headline:
+    suited, why = _suited(facts)
+    chosen = facts.settings.headline or suited
+    if chosen not in facts.metrics:
+        raise UnconfuseError(
+            f"`headline` is {chosen}, which needs a positive class, scores or costs that this experiment "
+            "does not have. "
+            f"Add them, or choose from {listed(list(facts.metrics), 30, 'or')}.",
+            setting="headline",
+        )
+    if chosen != suited:
+        why = (
+            f"{METRICS[chosen].name} was set as the headline; it suits when {METRICS[chosen].use_when.split(';')[0]}. "
+            f"The data alone would point to {METRICS[suited].in_a_sentence}. {capitalised(why)}"
+        )
+    target = facts.settings.target
+    reading = None if target is None else _against_target(facts, chosen, target)
+    return Headline(metric=chosen, why=why, target=target, target_reading=reading)
+
+
+def reaches(value: float | None, target: float, metric: str) -> bool:
+    direction = 1 if METRICS[metric].higher_is_better else -1
+    return value is not None and direction * (value - target) >= -1e-12
+
+
+def _against_target(facts: Facts, chosen: str, target: float) -> str:
+    metric, estimate = METRICS[chosen], facts.metrics[chosen]
+    if metric.clipped(target) != target:
+        raise UnconfuseError(
+            f"`target` is {target:g}, which {metric.in_a_sentence} cannot reach. Write a share as 0.8 or 80%.",
+            setting="target",
+        )
+    goal = figure(target, metric.unit).replace(".0%", "%")
+    if estimate.value is None:
+        return f"{metric.name} is undefined, so the {goal} target is not met."
+    value = told_apart(estimate.value, target, metric.unit)[0]
+    ends = [reaches(end, target, chosen) for end in (estimate.low, estimate.high)]
+    doubt = "" if ends[0] == ends[1] else ", though the gap is within noise"
+    return (
+        f"{metric.name} of {value} {'meets' if reaches(estimate.value, target, chosen) else 'misses'} the {goal} "
+        f"target{doubt}."
+    )

@@ -1,0 +1,80 @@
+"""95% intervals. docs/methods.md gives the reasoning and their measured coverage."""
+
+from dataclasses import dataclass
+from math import hypot, sqrt
+from statistics import NormalDist
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from unconfuse.observations import Amounts, Floats
+
+ALPHA = 0.05
+Z = NormalDist().inv_cdf(1 - ALPHA / 2)
+_EXACT_UP_TO = 3  # successes or errors
+
+
+def divide(top: ArrayLike, bottom: ArrayLike, undefined: float = np.nan) -> Floats:
+    top, bottom = np.broadcast_arrays(np.asarray(top, float), np.asarray(bottom, float))
+    result: Floats = np.divide(top, bottom, out=np.full(top.shape, undefined), where=bottom > 0)
+    return result
+
+
+def effective_size(mass: ArrayLike, squares: ArrayLike) -> Floats:
+    """Kish's effective sample size, which without weights is the number of rows."""
+    size: Floats = np.asarray(mass, float) * divide(mass, squares, 0.0)
+    return size
+
+
+def wilson(share: Floats, size: Floats) -> tuple[Floats, Floats]:
+    margin = divide(Z * Z, size)
+    centre = (share + margin / 2) / (1 + margin)
+    half = np.sqrt(share * (1 - share) * margin + margin * margin / 4) / (1 + margin)
+    return np.where(share == 0, 0.0, np.maximum(centre - half, 0)), np.where(
+        share == 1, 1.0, np.minimum(centre + half, 1)
+    )
+
+
+def proportion_bounds(share: ArrayLike, size: ArrayLike) -> tuple[Floats, Floats]:
+    """Wilson's bounds, or Clopper and Pearson's where one to three successes or errors make Wilson's too tight."""
+    share, size = np.atleast_1d(np.clip(share, 0, 1), np.asarray(size, float))
+    low, high = wilson(share, size)
+    hits, errors = share * size, (1 - share) * size
+    rarer = np.minimum(hits, errors)
+    if (edge := (rarer > 0) & (rarer < _EXACT_UP_TO + 0.5)).any():
+        from scipy.special import betaincinv
+
+        hits, errors = hits[edge], errors[edge]
+        low[edge] = betaincinv(hits, errors + 1, ALPHA / 2)
+        high[edge] = betaincinv(hits + 1, errors, 1 - ALPHA / 2)
+    return low, high
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """A metric's value, with what is needed for its interval or for that of a difference."""
+
+    value: float
+    pull: Floats  # for each record, how far one unit of weight in it moves the value
+    bias: float = 0.0
+    unseen: tuple[float, float] = (0.0, 0.0)  # how far down and up outcomes that never occurred could move it
+
+    def variance(self, amounts: Amounts) -> float:
+        return float(np.einsum("i,i,i->", self.pull, self.pull, amounts.squares))
+
+    def distances(self, amounts: Amounts, *, at_least_symmetric: bool = False) -> tuple[float, float]:
+        """From the value down to the lower bound, and up to the upper one.
+
+        Like Wilson's interval, this uses the variance at the bound and not at the estimate, which skews it.
+        """
+        variance = self.variance(amounts)
+        cubes = amounts.squares * divide(amounts.squares, amounts.mass, 0.0) if amounts.weighted else amounts.rows
+        slope = float(np.einsum("i,i,i,i->", self.pull, self.pull, self.pull, cubes)) / variance if variance else 0.0
+        lean = Z * Z * slope / 2
+        half = sqrt(Z * Z * variance + lean * lean)
+        floor = Z * sqrt(variance) if at_least_symmetric else 0.0
+        down, up = max(half - lean, floor), max(half + lean, floor)
+        return (
+            max(hypot(down, self.unseen[0]) + self.bias, down / 2),
+            max(hypot(up, self.unseen[1]) - self.bias, up / 2),
+        )

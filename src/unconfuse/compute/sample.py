@@ -1,0 +1,201 @@
+"""Records of actual and predicted classes, and the per-class sums that every matrix metric is made of."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from unconfuse.compute.intervals import divide, effective_size
+from unconfuse.observations import NO_ANSWER, Amounts, Flags, Floats, Ints, Observations, grouped
+
+
+class Entries(NamedTuple):
+    """Each time that a record has a class as its truth, as its answer, or as both."""
+
+    record: Ints
+    class_: Ints
+    actual: Flags
+    predicted: Flags
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """Class numbers by record or, in a multi-label task, sparse 0/1 tables of records by classes."""
+
+    actual: Any
+    predicted: Any
+
+    def __len__(self) -> int:
+        return int(self.actual.shape[0])
+
+    @property
+    def multilabel(self) -> bool:
+        return bool(self.actual.ndim == 2)
+
+    @cached_property
+    def entries(self) -> Entries:
+        if self.multilabel:
+            both = (self.actual + 2 * self.predicted).tocoo()
+            return Entries(both.row, both.col, both.data % 2 == 1, both.data >= 2)
+        right = self.actual == self.predicted
+        wrong = np.flatnonzero(~right)
+        return Entries(
+            np.concatenate([np.arange(len(self)), wrong]),
+            np.concatenate([self.actual, self.predicted[wrong]]),
+            np.arange(len(self) + len(wrong)) < len(self),
+            np.concatenate([right, np.ones(len(wrong), bool)]),
+        )
+
+    @cached_property
+    def right(self) -> Flags:
+        entries = self.entries
+        right = np.ones(len(self), bool)
+        right[entries.record[entries.actual != entries.predicted]] = False
+        return right
+
+
+class Quadrants(NamedTuple):
+    """One class against the rest. A row with no answer is a miss, but is neither a false alarm nor a true negative."""
+
+    tp: Floats
+    fn: Floats
+    fp: Floats
+    tn: Floats
+    negatives: Floats
+    called_negative: Floats
+
+    @classmethod
+    def of(cls, tp: Floats, fn: Floats, fp: Floats, total: float) -> Quadrants:
+        def rest(part: Floats) -> Floats:
+            return np.where(total - part > total * 1e-15, total - part, 0.0)
+
+        return cls(tp, fn, fp, rest(tp + fn + fp), rest(tp + fn), rest(tp + fp))
+
+    @property
+    def support(self) -> Floats:
+        return self.tp + self.fn
+
+    @property
+    def called(self) -> Floats:
+        return self.tp + self.fp
+
+
+@dataclass(frozen=True)
+class Task:
+    """What the class numbers mean."""
+
+    classes: list[str]
+    positive: int | None = None
+
+    @property
+    def real_classes(self) -> int:
+        return len(self.classes) - (self.classes[-1] == NO_ANSWER)
+
+    @property
+    def negative(self) -> int | None:
+        return 1 - self.positive if self.positive is not None and self.real_classes == 2 else None
+
+
+@dataclass(frozen=True)
+class Sample:
+    task: Task
+    outcomes: Outcomes
+    amounts: Amounts
+    fixed_mix: bool = False  # the size of each class is given, so it adds no noise
+
+    @classmethod
+    def of(cls, task: Task, observations: Observations, chosen: Ints | Flags | None = None) -> Sample:
+        actual, predicted, amounts = observations.actual, observations.predicted, observations.amounts
+        if chosen is not None:
+            actual, predicted, amounts = actual[chosen], predicted[chosen], amounts[chosen]
+        return cls.counted(task, actual, predicted, amounts)
+
+    @classmethod
+    def counted(cls, task: Task, actual: Any, predicted: Any, amounts: Amounts) -> Sample:
+        if actual.ndim == 1:
+            (actual, predicted), amounts = grouped([actual, predicted], [len(task.classes)] * 2, amounts)
+        return cls(task, Outcomes(actual, predicted), amounts)
+
+    @property
+    def size(self) -> int:
+        return len(self.task.classes)
+
+    @cached_property
+    def n(self) -> int:
+        return round(float(self.amounts.rows.sum()))
+
+    @cached_property
+    def total(self) -> float:
+        return float(self.amounts.mass.sum())
+
+    @cached_property
+    def effective_n(self) -> float:
+        return float(effective_size(self.total, self.amounts.squares.sum()))
+
+    @cached_property
+    def right(self) -> float:
+        return float(self.amounts.mass[self.outcomes.right].sum())
+
+    def _quadrants(self, amounts: Floats) -> Quadrants:
+        entries = self.outcomes.entries
+        kind = entries.class_ * 3 + entries.actual + 2 * entries.predicted - 1
+        fn, fp, tp = np.bincount(kind, amounts[entries.record], 3 * self.size).astype(float).reshape(-1, 3).T
+        return Quadrants.of(tp, fn, fp, float(amounts.sum()))
+
+    @cached_property
+    def mass(self) -> Quadrants:
+        return self._quadrants(self.amounts.mass)
+
+    @cached_property
+    def squares(self) -> Quadrants:
+        return self._quadrants(self.amounts.squares) if self.amounts.weighted else self.mass
+
+    @cached_property
+    def rows(self) -> Quadrants:
+        return self._quadrants(self.amounts.rows) if self.amounts.weighted else self.mass
+
+    @cached_property
+    def present(self) -> Ints:
+        """The classes that have rows."""
+        return np.flatnonzero(self.mass.support > 0)
+
+    @cached_property
+    def largest(self) -> int:
+        return int(self.mass.support.argmax())
+
+    @cached_property
+    def two_largest(self) -> Ints:
+        return np.argsort(-self.mass.support[: self.task.real_classes], kind="stable")[:2]
+
+    @cached_property
+    def smallest(self) -> int:
+        return int(self.present[self.mass.support[self.present].argmin()])
+
+    @cached_property
+    def recalls(self) -> Floats:
+        return divide(self.mass.tp, self.mass.support)
+
+    def shuffled(self) -> Quadrants:
+        """What the same answers would get if dealt to the rows at random."""
+        support, called = self.mass.support, self.mass.called
+        tp = support * called / self.total
+        return Quadrants.of(tp, support - tp, called - tp, self.total)
+
+    def always(self, answer: int) -> Sample:
+        return replace(self, outcomes=Outcomes(self.outcomes.actual, np.full(len(self.outcomes), answer)))
+
+    def with_rows_in(self, misses: Ints, false_alarms: Ints, hits: Ints) -> Outcomes:
+        """Imagined records: a miss of each class in `misses`, and so on. A mistake's other class is the largest."""
+        if self.outcomes.multilabel:
+            from scipy.sparse import csr_array
+
+            classes = np.concatenate([misses, false_alarms, hits])
+            kind = np.repeat([0, 1, 2], [len(misses), len(false_alarms), len(hits)])
+            place, shape = (np.arange(len(classes)), classes), (len(classes), self.size)
+            return Outcomes(*(csr_array(((kind != absent).astype(np.int8), place), shape) for absent in (1, 0)))
+        first, second = self.two_largest
+        instead, sources = (np.where(classes == first, second, first) for classes in (misses, false_alarms))
+        return Outcomes(np.concatenate([misses, sources, hits]), np.concatenate([instead, false_alarms, hits]))
