@@ -1,0 +1,18 @@
+# Real models on data sets that ship with scikit-learn. See data/README.md.
+title: Five models on three tasks
+output: ../reports/demo
+experiments:
+  - name: Eight detector
+    predictions: data/eights.csv
+    positive: eight
+
+  - name: Tumours, naive Bayes
+    predictions: data/tumours_bayes.csv
+  - name: Tumours, logistic regression
+    predictions: data/tumours_logistic.csv
+    slices: [radius]
+
+  - name: Digits, decision tree
+    predictions: data/digits_tree.csv
+  - name: Digits, logistic regression
+    predictions: data/digits_logistic.csv

@@ -1,0 +1,3 @@
+from unconfuse.cli import main
+
+main()

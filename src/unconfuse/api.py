@@ -1,0 +1,146 @@
+"""The Python API. It runs the same pipeline as the command line."""
+
+from __future__ import annotations
+
+import html
+import os
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, TypedDict, Unpack
+
+from unconfuse import pipeline
+from unconfuse.config import loading
+from unconfuse.errors import UnconfuseError
+from unconfuse.results import ClassResult, Estimate, ExperimentResult, Finding, Results, Verdict, read_results
+
+PathLike = str | os.PathLike[str]
+# A list, an array, a pandas or polars column or frame, or the name of a column of `data`.
+Column = Any
+
+
+class Options(TypedDict, total=False):
+    """Experiment settings, as in the config."""
+
+    classes: Iterable[Any] | Mapping[Any, Any] | PathLike | None
+    positive: Any
+    invalid: Literal["stop", "drop", "wrong"]
+    threshold: float | None
+    headline: str | None
+    target: float | str | None
+    quiz: bool
+    mistakes: int
+    columns: Mapping[str, str | list[str]]
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    results: Results
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.results.verdict
+
+    @property
+    def experiments(self) -> dict[str, ExperimentResult]:
+        return {experiment.name: experiment for experiment in self.results.experiments}
+
+    @property
+    def experiment(self) -> ExperimentResult:
+        """The only experiment."""
+        if len(self.results.experiments) > 1:
+            raise UnconfuseError(
+                f"This report has several experiments. Pick from `experiments`: {list(self.experiments)}."
+            )
+        return self.results.experiments[0]
+
+    @property
+    def metrics(self) -> dict[str, Estimate]:
+        return self.experiment.metrics
+
+    @property
+    def per_class(self) -> dict[str, ClassResult]:
+        return self.experiment.per_class
+
+    @property
+    def findings(self) -> list[Finding]:
+        return self.experiment.findings
+
+    def save(self, path: PathLike) -> Path:
+        """Write one document, in the format that the file's ending names."""
+        target = Path(path).expanduser()
+        _raise_or_warn(pipeline.save(self.results, target))
+        return target
+
+    def __repr__(self) -> str:
+        return f"<Report: {self.verdict.title}>"
+
+    def _repr_html_(self) -> str:
+        # A frame keeps the report's styles and the notebook's apart.
+        page = html.escape(pipeline.page(self.results))
+        return (
+            f'<div><iframe srcdoc="{page}" title="Classifier report" '
+            'style="width:100%;height:46em;border:0"></iframe></div>'
+        )
+
+
+def evaluate(
+    actual: Column = None,
+    predicted: Column = None,
+    *,
+    data: Any = None,
+    score: Column = None,
+    confidence: Column = None,
+    probabilities: Column = None,
+    ids: Column = None,
+    count: Column = None,
+    weight: Column = None,
+    slices: Mapping[str, Column] | Sequence[str] | None = None,
+    name: str = "model",
+    title: str | None = None,
+    **options: Unpack[Options],
+) -> Report:
+    """Evaluate predictions that are in memory. Given only a data frame, its columns are found by their usual names."""
+    from unconfuse.readers.memory import InMemory, is_frame
+
+    given = {"predicted": predicted, "score": score, "confidence": confidence, "probabilities": probabilities}
+    if data is None and is_frame(actual) and all(value is None or isinstance(value, str) for value in given.values()):
+        data, actual = actual, None
+    given |= {"actual": actual, "id": ids, "count": count, "weight": weight}
+    if data is None and actual is None:
+        raise UnconfuseError("Pass the true classes as `actual`, or a data frame as `data`.")
+    memory = InMemory(data)
+    columns = {role: memory.add(role, values) for role, values in given.items() if values is not None}
+    settings: dict[str, Any] = {"name": name, **options, "columns": {**options.get("columns", {}), **columns}}
+    if isinstance(slices, Mapping) or is_frame(slices):
+        settings["slices"] = memory.add_slices(slices)
+    elif slices:
+        settings["slices"] = slices
+    classes = options.get("classes")
+    if classes is not None and not isinstance(classes, str | os.PathLike | Mapping):
+        settings["classes"] = list(classes)
+    job = loading.from_settings({"title": title, "experiments": [settings]})
+    return Report(pipeline.compute(job, memory.table()).results)
+
+
+def build(
+    config: PathLike | Mapping[str, Any], output: PathLike | None = None, formats: Sequence[str] | None = None
+) -> Report:
+    """Do what `unconfuse build` does. Whatever could be written is on disk before an error is raised."""
+    job = loading.from_mapping(config) if isinstance(config, Mapping) else loading.from_file(Path(config))
+    outcome = pipeline.build(job, None if output is None else Path(output), loading.format_names(formats))
+    _raise_or_warn(outcome)
+    return Report(outcome.results)
+
+
+def load(path: PathLike) -> Report:
+    """Open a results.json from this or any earlier release."""
+    return Report(read_results(Path(path)))
+
+
+def _raise_or_warn(outcome: pipeline.Outcome) -> None:
+    for message in dict.fromkeys(outcome.warnings):
+        warnings.warn(message, stacklevel=3)
+    if outcome.errors:
+        raise UnconfuseError("\n".join(outcome.errors))

@@ -1,0 +1,172 @@
+"""The command line. Imports wait inside the commands, so that --help is instant."""
+
+from __future__ import annotations
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from unconfuse.errors import UnconfuseError
+from unconfuse.version import __version__
+
+if TYPE_CHECKING:
+    from unconfuse.config.loading import Job
+    from unconfuse.pipeline import Outcome
+
+app = typer.Typer(
+    help="Classifier reports that say what the numbers mean, whether a change is real, and what to do.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+Inputs = Annotated[list[Path], typer.Argument(metavar="CONFIG.yaml | FILE...", show_default=False, readable=False)]
+Folder = Annotated[Path | None, typer.Option("--output", "-o", metavar="DIR", help="The folder to write to.")]
+Formats = Annotated[
+    list[str] | None, typer.Option("--format", "-f", metavar="html,pdf,...", help="The documents to write.")
+]
+Positive = Annotated[str | None, typer.Option(metavar="CLASS", help="The positive class.")]
+Actual = Annotated[str | None, typer.Option(metavar="COLUMN", help="The column of true classes.")]
+Predicted = Annotated[str | None, typer.Option(metavar="COLUMN", help="The column of the model's answers.")]
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"unconfuse {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def build(
+    inputs: Inputs,
+    output: Folder = None,
+    formats: Formats = None,
+    positive: Positive = None,
+    actual: Actual = None,
+    predicted: Predicted = None,
+) -> None:
+    """Compute the results and write the documents."""
+    from unconfuse import pipeline
+    from unconfuse.config.loading import format_names
+
+    chosen = format_names(formats)
+    _finish(pipeline.build(_job(inputs, positive, actual, predicted), output, chosen))
+
+
+@app.command()
+def compute(
+    inputs: Inputs,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: standard output.")
+    ] = None,
+    positive: Positive = None,
+    actual: Actual = None,
+    predicted: Predicted = None,
+) -> None:
+    """Compute results.json, and write no documents."""
+    from unconfuse import pipeline
+    from unconfuse.files import write_atomically
+
+    job = _job(inputs, positive, actual, predicted)
+    target = output / "results.json" if output and output.is_dir() else output
+    if target and target.exists() and any(target.samefile(path) for path in inputs if path.exists()):
+        raise UnconfuseError(f"{target} is an input, and would be overwritten. Choose another name for -o.")
+    outcome = pipeline.compute(job)
+    if target and str(target) != "-":
+        write_atomically(target, outcome.results.to_json())
+    else:
+        sys.stdout.buffer.write(outcome.results.to_json())
+        sys.stdout.flush()
+    _finish(outcome, summary=False)
+
+
+@app.command()
+def render(
+    results: Annotated[Path, typer.Argument(metavar="results.json", show_default=False)],
+    output: Folder = None,
+    formats: Formats = None,
+) -> None:
+    """Write the documents from results.json, beside it by default."""
+    from unconfuse import pipeline
+    from unconfuse.config.loading import format_names
+    from unconfuse.results import read_results
+
+    chosen = format_names(formats) or ["html", "pdf"]
+    _finish(pipeline.render(pipeline.Outcome(read_results(results)), output or results.parent, chosen))
+
+
+@app.command()
+def init(files: Annotated[list[Path], typer.Argument(metavar="FILE...", show_default=False)]) -> None:
+    """Print a commented config for these prediction files."""
+    from unconfuse import pipeline
+
+    text, errors = pipeline.starter_config(files)
+    sys.stdout.buffer.write(text.encode())
+    for error in errors:
+        print(f"error: {error}", file=sys.stderr)
+    raise typer.Exit(2 if errors else 0)
+
+
+@app.command()
+def schema() -> None:
+    """Print the config's JSON Schema, for editors."""
+    from unconfuse import pipeline
+
+    sys.stdout.buffer.write(pipeline.config_schema().encode())
+
+
+def _job(inputs: list[Path], positive: str | None, actual: str | None, predicted: str | None) -> Job:
+    from unconfuse.config import loading
+
+    columns = {role: name for role, name in (("actual", actual), ("predicted", predicted)) if name}
+    shared = {key: value for key, value in (("positive", positive), ("columns", columns)) if value}
+    if not any(path.suffix.lower() in (".yaml", ".yml") for path in inputs):
+        return loading.from_prediction_files(inputs, shared)
+    if len(inputs) > 1:
+        raise UnconfuseError("Give one config, or only prediction files.")
+    if shared:
+        raise UnconfuseError("--positive, --actual and --predicted are for prediction files. Set them in the config.")
+    return loading.from_file(inputs[0])
+
+
+def _finish(outcome: Outcome, summary: bool = True) -> None:
+    if summary:
+        verdict = outcome.results.verdict
+        print(f"{verdict.title}\n{verdict.text}", file=sys.stderr)
+        for path in outcome.written:
+            print(f"wrote {path}", file=sys.stderr)
+    for kind, messages in (("warning", outcome.warnings), ("error", outcome.errors)):
+        for message in dict.fromkeys(messages):
+            print(f"{kind}: {message}", file=sys.stderr)
+    raise typer.Exit(2 if outcome.errors else 0)
+
+
+def main() -> None:
+    # Nothing here multiplies large matrices, and OpenBLAS's idle threads would compete with the file readers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="unconfuse")
+    except (UnconfuseError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)
+    except MemoryError:
+        print("error: out of memory. Use fewer experiments in one config, or a larger machine.", file=sys.stderr)
+        sys.exit(2)
+    except Exception:  # noqa: BLE001 - Python's own status, 1, would read as a failed gate.
+        import traceback
+
+        traceback.print_exc()
+        print("error: this is a fault in unconfuse, not in your input. Please report it.", file=sys.stderr)
+        sys.exit(2)

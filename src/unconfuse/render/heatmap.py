@@ -1,0 +1,77 @@
+"""The heatmap of a matrix too large for a table."""
+
+from typing import TYPE_CHECKING, Any
+
+from markupsafe import Markup
+
+from unconfuse.render import palette
+from unconfuse.render.drawing import PAGE_WIDTH, drawn
+from unconfuse.render.views.names import brief_count, display_names, text_width
+from unconfuse.results import ExperimentResult
+from unconfuse.wording import count
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_FONT = 7
+_LONGEST_NAME = 24
+_LARGEST_CELL = 19
+_PIXELS_PER_CELL = 16
+_LEAST_SHARE_WITH_A_COUNT = 0.05
+
+
+def heatmap(experiment: ExperimentResult, shown: list[int], key: str) -> Markup:
+    """Rows and columns for the `shown` classes, and a last column for all other answers if there are any."""
+    size, partial = len(shown), len(shown) < len(experiment.classes)
+    labels = display_names([experiment.classes[index] for index in shown], _LONGEST_NAME)
+    supports = [experiment.per_class[experiment.classes[index]].support for index in shown]
+    position = {index: place for place, index in enumerate(shown)}
+    cells: dict[tuple[int, int], float] = {}
+    for actual, predicted, amount in experiment.cells:
+        if actual in position:
+            place = position[actual], position.get(predicted, size)
+            cells[place] = cells.get(place, 0) + amount
+    answers = [*labels, "any other"] if partial else labels
+    left = 20 + _FONT * max(map(text_width, labels))
+    top = 22 + _FONT * max(map(text_width, answers))
+    right = 10 + _FONT * max(text_width(text) for text in ["Total", *map(count, supports)])
+    side = min(_LARGEST_CELL, (PAGE_WIDTH - left - right) / len(answers))
+    width, height = left + side * len(answers) + right, top + side * size + 2
+
+    def draw(figure: "Figure") -> None:
+        import numpy as np
+
+        def write(x: float, y: float, text: str, **style: Any) -> None:
+            figure.text(
+                x / width, 1 - y / height, text, **{"size": _FONT, "ha": "center", "va": "center_baseline", **style}
+            )
+
+        pixels = np.full((size, len(answers), 3), 246, np.uint8)
+        for (row, column), amount in cells.items():
+            share = amount / supports[row]
+            colour = palette.shade(row == column, palette.level(share))
+            pixels[row, column] = palette.channels(colour)
+            text = brief_count(amount, 3)
+            if share >= _LEAST_SHARE_WITH_A_COUNT and 6 * text_width(text) < side:
+                write(
+                    left + side * (column + 0.5), top + side * (row + 0.5), text, size=6, color=palette.ink_on(colour)
+                )
+        # One small picture weighs a fraction of what a shape for each cell would.
+        pixels = pixels.repeat(_PIXELS_PER_CELL, 0).repeat(_PIXELS_PER_CELL, 1)
+        pixels[::_PIXELS_PER_CELL] = pixels[:, ::_PIXELS_PER_CELL] = 255
+        axes = figure.add_axes((left / width, 2 / height, side * len(answers) / width, side * size / height))
+        axes.imshow(pixels, interpolation="none", aspect="auto")
+        axes.set_axis_off()
+        for place, (label, support) in enumerate(zip(labels, supports, strict=True)):
+            write(left - 4, top + side * (place + 0.5), label, ha="right")
+            write(width - 1, top + side * (place + 0.5), count(support), ha="right", color=palette.MUTED)
+        for place, label in enumerate(answers):
+            write(left + side * (place + 0.5), top - 4, label, rotation=90, ha="left", rotation_mode="anchor")
+        write(width - 1, top - 8, "Total", ha="right", color=palette.MUTED)
+        write(left + side * len(answers) / 2, 6, "Predicted", size=8, weight="bold")
+        write(6, top + side * size / 2, "Actual", size=8, weight="bold", rotation=90, rotation_mode="anchor")
+
+    description = (
+        f"Heatmap of actual against predicted class, for {size} classes. The tables below give its main counts."
+    )
+    return drawn(draw, width, height, key=key, description=description)

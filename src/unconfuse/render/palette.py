@@ -1,0 +1,42 @@
+"""Colours. Blue and orange stay apart under every common kind of colour blindness."""
+
+from math import ceil
+
+RIGHT, WRONG = "#1d5fa9", "#b4470b"
+INK, MUTED, RULE, PAPER = "#1c2534", "#5b6577", "#dde1e8", "#ffffff"
+SERIES = (RIGHT, WRONG, "#0b7a5b", "#8a4fa8", "#5b6577", "#a07800")
+_LEVELS = 12
+
+
+def channels(colour: str) -> list[int]:
+    return [int(colour[start : start + 2], 16) for start in (1, 3, 5)]
+
+
+def mixed(ground: str, colour: str, strength: float) -> str:
+    pairs = zip(channels(ground), channels(colour), strict=True)
+    return "#" + "".join(f"{round(base + (top - base) * strength):02x}" for base, top in pairs)
+
+
+def ink_on(colour: str) -> str:
+    """Black or white, whichever has the WCAG contrast of 4.5 or more."""
+    red, green, blue = (((channel / 255 + 0.055) / 1.055) ** 2.4 for channel in channels(colour))
+    return PAPER if 0.2126 * red + 0.7152 * green + 0.0722 * blue < 0.18 else "#000000"
+
+
+def level(share: float) -> int:
+    """Small shares get more than their due, so that a 3% confusion can be seen."""
+    return ceil(round(float(share**0.8) * _LEVELS, 9))
+
+
+def shade(right: bool, shade_level: int, ground: str = PAPER) -> str:
+    return mixed(ground, RIGHT if right else WRONG, max(0.035, shade_level / _LEVELS))
+
+
+def shades(ground: str = PAPER) -> list[tuple[str, str, str]]:
+    """The class name, background and text colour of every matrix cell."""
+    return [
+        (f"{'r' if right else 'w'}{each}", colour, ink_on(colour))
+        for right in (True, False)
+        for each in range(_LEVELS + 1)
+        for colour in [shade(right, each, ground)]
+    ]

@@ -1,0 +1,96 @@
+"""HTML to PDF, with nothing fetched from disk or the network."""
+
+import io
+import logging
+import os
+import re
+import sys
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from types import ModuleType
+from typing import Any
+
+from unconfuse.errors import UnconfuseError
+from unconfuse.render.document import Document
+from unconfuse.results import Results
+from unconfuse.wording import names
+
+_INSTALL_PANGO = {
+    "darwin": "brew install weasyprint",
+    "win32": "install MSYS2, then in its shell: pacman -S mingw-w64-x86_64-pango",
+    "linux": "sudo apt-get install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 (on Fedora: sudo dnf "
+    "install pango)",
+}
+_CJK = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "BOPOMOFO", "FULLWIDTH", "HALFWIDTH", "IDEOGRAPHIC")
+
+
+def _weasyprint() -> ModuleType:
+    try:
+        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):  # It prints advice of its own.
+            import weasyprint
+    except OSError as error:
+        command = _INSTALL_PANGO.get(sys.platform, _INSTALL_PANGO["linux"])
+        raise UnconfuseError(
+            f"No PDF was written, because the Pango library is missing. To get it: {command}"
+        ) from error
+    module: ModuleType = weasyprint
+    return module
+
+
+class _MissingGlyphs(logging.Handler):
+    """WeasyPrint draws a box for a character that no font has, and only logs it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.characters: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if match := re.search(r"\.notdef.*U\+([0-9A-F]+)", record.getMessage()):
+            self.characters.add(chr(int(match[1], 16)))
+
+    def warnings(self, document: str, results: Results) -> tuple[str, ...]:
+        if not self.characters:
+            return ()
+        texts = [results.title, *(text for each in results.experiments for text in (each.name, *each.classes))]
+        affected = [text for text in dict.fromkeys(texts) if self.characters.intersection(text)]
+        packages = " ".join(sorted(set(map(_font_package, self.characters))))
+        return (
+            f"{document} shows boxes in {names(affected or sorted(self.characters))}, because no installed "
+            "font has those "
+            f"characters. Install Noto fonts (Debian and Ubuntu: sudo apt-get install {packages}) and render again.",
+        )
+
+
+def _font_package(character: str) -> str:
+    if unicodedata.name(character, "").startswith(_CJK):
+        return "fonts-noto-cjk"
+    return "fonts-noto-color-emoji" if unicodedata.category(character) == "So" else "fonts-noto-core"
+
+
+@contextmanager
+def _fixed_clock() -> Iterator[None]:
+    """fontTools stamps each embedded font with the time, unless this variable is set."""
+    if "SOURCE_DATE_EPOCH" in os.environ:
+        yield
+        return
+    os.environ["SOURCE_DATE_EPOCH"] = "0"
+    try:
+        yield
+    finally:
+        os.environ.pop("SOURCE_DATE_EPOCH", None)
+
+
+def print_pdf(name: str, html: str, results: Results, **options: Any) -> Document:
+    weasyprint = _weasyprint()
+    from weasyprint.text.fonts import FontConfiguration
+
+    logger, missing = logging.getLogger("weasyprint"), _MissingGlyphs()
+    logger.addHandler(missing)
+    try:
+        with _fixed_clock():
+            page = weasyprint.HTML(string=html, url_fetcher=weasyprint.URLFetcher(allowed_protocols={"data"}))
+            content = page.write_pdf(font_config=FontConfiguration(), **options)
+    finally:
+        logger.removeHandler(missing)
+    return Document(name, content, missing.warnings(name, results))

@@ -1,0 +1,1 @@
+"""Results arranged for templates, which then need no arithmetic."""

@@ -1,0 +1,93 @@
+"""One experiment's sections."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from unconfuse.render.views.classes import ClassTable, class_table
+from unconfuse.render.views.figures import MetricRow, metric_row
+from unconfuse.render.views.matrix import (
+    MOST_CLASSES_IN_A_TABLE,
+    MatrixPicture,
+    MatrixTable,
+    matrix_picture,
+    matrix_table,
+)
+from unconfuse.results import Confusion, Definition, ExperimentResult, Finding
+from unconfuse.wording import count, in_a_sentence, quoted
+
+_MAIN_WITH_A_POSITIVE_CLASS = ("accuracy", "balanced_accuracy", "precision", "recall", "f1", "specificity")
+_MAIN_OTHERWISE = ("accuracy", "balanced_accuracy", "macro_f1", "weighted_f1", "mcc")
+_SHOWN_AS_A_YARDSTICK = "majority_accuracy"
+
+
+@dataclass(frozen=True)
+class ExperimentView:
+    result: ExperimentResult
+    definitions: dict[str, Definition]
+    anchor: str
+    room_for_classes: int
+
+    @property
+    def facts(self) -> list[str]:
+        result = self.result
+        facts = (
+            [result.noun(result.n), f"{len(result.classes):,} classes"]
+            if len(result.classes) > 2
+            else [result.noun(result.n)]
+        )
+        if result.effective_n is not None:
+            facts.append(f"weighted, with an effective size of {count(round(result.effective_n))}")
+        if result.positive is not None:
+            facts.append(f"positive class: {quoted(result.positive)} ({result.positive_reason})")
+        elif len(result.classes) == 2:
+            facts.append("no positive class, so both are shown alike (choose one with `positive`)")
+        return facts
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for finding in self.result.findings if finding.code not in self.result.verdict.covers]
+
+    @cached_property
+    def table(self) -> MatrixTable | None:
+        return matrix_table(self.result) if len(self.result.classes) <= MOST_CLASSES_IN_A_TABLE else None
+
+    @cached_property
+    def picture(self) -> MatrixPicture:
+        return matrix_picture(self.result, self.anchor)
+
+    @property
+    def confusions(self) -> list[Confusion]:
+        size = len(self.result.classes)
+        return self.result.confusions[: 0 if size <= 3 else 5 if size <= MOST_CLASSES_IN_A_TABLE else 10]
+
+    def row(self, metric: str) -> MetricRow:
+        return metric_row(metric, self.result, self.definitions[metric])
+
+    @property
+    def headline(self) -> MetricRow:
+        return self.row(self.result.headline.metric)
+
+    @property
+    def headline_in_a_sentence(self) -> str:
+        return in_a_sentence(self.headline.name)
+
+    @cached_property
+    def main_ids(self) -> list[str]:
+        usual = _MAIN_OTHERWISE if self.result.positive is None else _MAIN_WITH_A_POSITIVE_CLASS
+        return [
+            metric for metric in dict.fromkeys([self.result.headline.metric, *usual]) if metric in self.result.metrics
+        ]
+
+    @property
+    def main_metrics(self) -> list[MetricRow]:
+        return list(map(self.row, self.main_ids))
+
+    @property
+    def other_metrics(self) -> list[MetricRow]:
+        return [
+            self.row(metric) for metric in self.result.metrics if metric not in (*self.main_ids, _SHOWN_AS_A_YARDSTICK)
+        ]
+
+    @cached_property
+    def classes(self) -> ClassTable:
+        return class_table(self.result, self.room_for_classes)

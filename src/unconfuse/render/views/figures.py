@@ -1,0 +1,81 @@
+"""A figure with its range and its yardstick, in words and as a small gauge."""
+
+import re
+from dataclasses import dataclass
+
+from unconfuse.results import Definition, Estimate, ExperimentResult
+from unconfuse.wording import Unit, figure, quoted, shortened
+
+
+@dataclass(frozen=True)
+class Gauge:
+    """Positions along a track, in percent of its length."""
+
+    dot: float
+    start: float
+    length: float
+    mark: float | None
+    alarming: bool = False
+
+
+def gauge(
+    estimate: Estimate, lowest: float = 0, highest: float = 1, mark: float | None = None, *, alarming: bool = False
+) -> Gauge | None:
+    if estimate.value is None:
+        return None
+
+    def along(value: float) -> float:
+        return round(min(max((value - lowest) / ((highest - lowest) or 1), 0), 1) * 100, 1)
+
+    low, high = (along(estimate.value if end is None else end) for end in (estimate.low, estimate.high))
+    return Gauge(along(estimate.value), low, round(high - low, 1), None if mark is None else along(mark), alarming)
+
+
+def span(estimate: Estimate, unit: Unit = "share") -> str:
+    if estimate.low is None or estimate.high is None:
+        return ""
+    ends = (figure(estimate.low, unit, extra) for extra in range(4))
+    extra = next((extra for extra, low in enumerate(ends) if low != figure(estimate.high, unit, extra)), 0)
+    return f"{figure(estimate.low, unit, extra)} to {figure(estimate.high, unit, extra)}"
+
+
+def question(definition: Definition, experiment: ExperimentResult | None = None) -> str:
+    """In the experiment's class names, or in general terms."""
+
+    def word(placeholder: re.Match[str]) -> str:
+        if placeholder[0] == "cases":
+            return experiment.noun.many if experiment else "cases"
+        name = getattr(experiment, placeholder[1], None)
+        return placeholder[1] if name is None else quoted(shortened(name, 32))
+
+    return re.sub(r"\{(positive|negative)\}|\bcases\b", word, definition.question)
+
+
+@dataclass(frozen=True)
+class MetricRow:
+    name: str
+    question: str
+    value: str
+    span: str
+    no_skill: str
+    no_skill_by: str
+    gauge: Gauge | None
+    is_headline: bool
+
+
+def metric_row(metric: str, experiment: ExperimentResult, definition: Definition) -> MetricRow:
+    estimate, unit = experiment.metrics[metric], definition.unit
+    rival = estimate.no_skill
+    highest = 1.1 * max(estimate.high or 0, rival or 0) if unit == "amount" else 1
+    direction = 1 if definition.higher_is_better else -1
+    beaten = estimate.value is not None and rival is not None and direction * (estimate.value - rival) <= 1e-12
+    return MetricRow(
+        name=definition.name,
+        question=question(definition, experiment),
+        value=figure(estimate.value, unit),
+        span=estimate.reason or span(estimate, unit),
+        no_skill="" if rival is None else figure(rival, unit),
+        no_skill_by=shortened(estimate.no_skill_by or "", 30),
+        gauge=gauge(estimate, -1 if unit == "coefficient" else 0, highest, rival, alarming=beaten),
+        is_headline=metric == experiment.headline.metric,
+    )

@@ -1,0 +1,116 @@
+"""The confusion matrix: a table up to 15 classes, a heatmap beyond."""
+
+from dataclasses import dataclass
+from heapq import nlargest
+
+from markupsafe import Markup
+
+from unconfuse.render import palette
+from unconfuse.render.views.names import brief_count, display_names, text_width
+from unconfuse.results import ExperimentResult
+from unconfuse.wording import count, percent
+
+MOST_CLASSES_IN_A_TABLE = 15
+_MOST_CLASSES_DRAWN_WHOLE = 40
+_CLASSES_DRAWN_OF_MORE = 24
+_EMS_FOR_CELLS = 58  # of the table's width on paper, at its smallest type
+_KINDS = {
+    (True, True): "true positives (TP)",
+    (True, False): "false negatives (FN, Type II)",
+    (False, True): "false positives (FP, Type I)",
+    (False, False): "true negatives (TN)",
+}
+
+
+@dataclass(frozen=True)
+class Cell:
+    count: str
+    share: str
+    right: bool
+    level: int
+    kind: str
+
+    @property
+    def style(self) -> str:
+        return f"{'r' if self.right else 'w'}{self.level}"
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    cells: list[Cell]
+    total: str
+
+
+@dataclass(frozen=True)
+class MatrixTable:
+    density: str  # "pair", "roomy" or "dense"
+    headings: list[str]
+    numbered: bool  # names do not fit above the columns, so both axes carry numbers
+    rounded: bool
+    rows: list[Row]
+    totals: list[str]
+    total: str
+
+
+@dataclass(frozen=True)
+class MatrixPicture:
+    svg: Markup
+    shown: int
+    left_out: int
+
+
+def matrix_table(experiment: ExperimentResult) -> MatrixTable:
+    size = len(experiment.classes)
+    density = "pair" if size == 2 else "roomy" if size <= 7 else "dense"
+    ems = _EMS_FOR_CELLS / size / (1 if density == "dense" else 1.2)
+    names = display_names(experiment.classes, 120 if size <= 7 else 48)
+    numbered = size > 2 and any(
+        text_width(name) > 3 * ems or text_width(max(name.split(), key=len, default="")) > ems - 0.5 for name in names
+    )
+    amounts = {(actual, predicted): amount for actual, predicted, amount in experiment.cells}
+    results = [experiment.per_class[name] for name in experiment.classes]
+    totals = [result.tp + result.fp for result in results]
+    room = int(ems / 0.62)
+
+    def cell(actual: int, predicted: int) -> Cell:
+        amount, support = amounts.get((actual, predicted), 0), results[actual].support
+        share = amount / support if support else 0
+        is_positive = (
+            experiment.classes[actual] == experiment.positive,
+            experiment.classes[predicted] == experiment.positive,
+        )
+        brief = "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else percent(share, 0)
+        return Cell(
+            count=brief_count(amount, room),
+            share=(brief if density == "dense" else percent(share)) if support and (amount or size == 2) else "",
+            right=actual == predicted,
+            level=palette.level(share),
+            kind=_KINDS[is_positive] if size == 2 and experiment.positive is not None else "",
+        )
+
+    return MatrixTable(
+        density=density,
+        headings=[str(number + 1) for number in range(size)] if numbered else names,
+        numbered=numbered,
+        rounded=any(len(count(amount)) > room for amount in [*amounts.values(), *totals]),
+        rows=[
+            Row(names[row], [cell(row, column) for column in range(size)], count(results[row].support))
+            for row in range(size)
+        ],
+        totals=[brief_count(total, room) for total in totals],
+        total=count(experiment.total),
+    )
+
+
+def matrix_picture(experiment: ExperimentResult, key: str) -> MatrixPicture:
+    from unconfuse.render.heatmap import heatmap
+
+    shown = list(range(len(experiment.classes)))
+    if len(shown) > _MOST_CLASSES_DRAWN_WHOLE:
+        # Confused pairs sit side by side, so that each shows as a block on the diagonal.
+        mistakes = nlargest(200, (cell for cell in experiment.cells if cell[0] != cell[1]), key=lambda cell: cell[2])
+        confused = [index for pair in experiment.confusions for index in (pair.actual, pair.predicted)]
+        confused += [index for cell in mistakes for index in cell[:2]]
+        shown = list(dict.fromkeys([*confused, *shown]))[:_CLASSES_DRAWN_OF_MORE]
+    return MatrixPicture(heatmap(experiment, shown, key), len(shown), len(experiment.classes) - len(shown))
