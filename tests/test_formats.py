@@ -219,6 +219,11 @@ def test_weights_with_decimal_commas(project):
     assert project.run("actual;predicted;sample_weight\na;a;0,5\nb;b;1,250\n").total == 1.75
 
 
+@pytest.mark.parametrize("weight", ["1,500.5", "1.500,5", "1 500,5", "1'500.5"])
+def test_weights_with_thousands_separators(project, weight):
+    assert project.run(f"actual;predicted;sample_weight\na;a;2\nb;b;{weight}\n").total == 1502.5
+
+
 def test_a_feature_named_weight_or_count_is_left_alone(project):
     assert project.run(pairs("a,a,70,2*2 b,b,80,3", "actual,predicted,weight,count")).total == 3
 

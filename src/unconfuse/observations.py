@@ -89,6 +89,10 @@ class Scores:
     probabilities: Floats | None = None  # records by classes
     threshold: float | None = None  # that turned scores into answers, where we did that
 
+    def __getitem__(self, chosen: Ints | Flags) -> Scores:
+        forms = (None if form is None else form[chosen] for form in (self.score, self.confidence, self.probabilities))
+        return Scores(next(forms), next(forms), next(forms), self.threshold)
+
 
 @dataclass(frozen=True)
 class Slicing:

@@ -31,9 +31,12 @@ class Outcome:
 
 def compute(job: Job, table: Table | None = None) -> Outcome:
     """One unreadable experiment does not cost the others. `table` stands in for prediction files."""
+    from unconfuse.compute.comparison import compare
     from unconfuse.compute.experiment import evaluate
+    from unconfuse.compute.leaderboard import rank
     from unconfuse.compute.metrics import HEADLINE_CHOICES, METRICS
     from unconfuse.compute.overview import overall_verdict
+    from unconfuse.compute.pairing import choose_baselines
     from unconfuse.readers.experiment import read_experiment
 
     config = job.config
@@ -46,28 +49,37 @@ def compute(job: Job, table: Table | None = None) -> Outcome:
                     or f" Choose from {', '.join(HEADLINE_CHOICES)}."
                 )
             )
-    experiments, failures, errors = [], [], []
+    evaluated, failures, errors = [], [], []
+    paired = len(config.experiments) > 1
     for index, settings in enumerate(config.experiments):
         try:
-            experiments.append(evaluate(read_experiment(settings, job.folder, paired=False, table=table), settings))
+            evaluated.append(evaluate(read_experiment(settings, job.folder, paired=paired, table=table), settings))
         except UnconfuseError as error:
             where = job.where("experiments", index, error.setting) if error.setting else ""
             failures.append(Failure(name=settings.name, message=where + error.message))
             errors.append((f"[{settings.name}] " if len(config.experiments) > 1 else "") + f"{where}{error}")
-    if not experiments:
+    if not evaluated:
         raise UnconfuseError("\n".join(errors))
+    experiments = [each.result for each in evaluated]
+    pairs = choose_baselines(evaluated, config.baseline)
+    comparisons = compare(pairs)
+    leaderboards = rank(evaluated, pairs, comparisons)
     used = {name for experiment in experiments for name in experiment.metrics} | {
         "precision",
         "recall",
         "f1",
         "specificity",
+        "false_positive_rate",
+        "false_negative_rate",
     }
     results = Results(
         format=FORMAT,
         tool_version=__version__,
         created=datetime.now(UTC).astimezone().replace(microsecond=0),
         title=config.title or (config.experiments[0].name if len(config.experiments) == 1 else "Classifier report"),
-        verdict=overall_verdict(experiments, failures),
+        verdict=overall_verdict(experiments, comparisons, leaderboards, failures),
+        comparisons=comparisons,
+        leaderboards=leaderboards,
         experiments=experiments,
         failures=failures,
         definitions={name: metric.definition for name, metric in METRICS.items() if name in used},
@@ -78,15 +90,16 @@ def compute(job: Job, table: Table | None = None) -> Outcome:
 def render(outcome: Outcome, folder: Path, formats: Sequence[str]) -> Outcome:
     """One format's failure does not cost the others."""
     from unconfuse.render.formats import FORMATS
+    from unconfuse.render.tables import mistake_lists
 
     def write(name: str, content: bytes) -> None:
         write_atomically(folder / name, content)
         outcome.written.append(folder / name)
 
     write("results.json", outcome.results.to_json())
-    for name in dict.fromkeys(formats):
+    for produce in [*(FORMATS[name] for name in dict.fromkeys(formats)), mistake_lists]:
         try:
-            for document in FORMATS[name](outcome.results):
+            for document in produce(outcome.results):
                 write(document.name, document.content)
                 outcome.warnings += document.warnings
         except UnconfuseError as error:

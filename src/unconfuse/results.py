@@ -14,6 +14,7 @@ from unconfuse.errors import UnconfuseError
 from unconfuse.wording import Noun, Unit, sentences
 
 FORMAT = 1
+ALPHA = 0.05
 _INDENTED_UP_TO_CELLS = 500
 
 Amount = int | float  # fractional only under sample weights
@@ -132,6 +133,38 @@ class Question(Record):
     answer: str
 
 
+class Difference(Record):
+    """Candidate minus baseline, or a slice minus the rest."""
+
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+    p: float | None = None
+    p_holm: float | None = None
+    before: float | None = None
+    after: float | None = None
+
+    @property
+    def beyond_noise(self) -> bool:
+        return self.p_holm is not None and self.p_holm < ALPHA
+
+
+class SliceResult(Record):
+    n: int
+    cells: list[tuple[int, int, Amount]]
+    metrics: dict[str, Estimate]
+    gaps: dict[str, Difference]  # against all other rows, for the headline and the error rates
+    worse_in: list[str]
+    too_small: bool
+
+
+class Mistake(Record):
+    row: str  # its id, or its file and line
+    actual: str
+    predicted: str
+    certainty: float | None = None
+
+
 class Method(Record):
     inputs: list[InputFile]
     columns: dict[str, str]
@@ -154,6 +187,8 @@ class ExperimentResult(Record):
     metrics: dict[str, Estimate]
     per_class: dict[str, ClassResult]
     confusions: list[Confusion]
+    slices: dict[str, dict[str, SliceResult]]  # by column and value, worst first
+    mistakes: list[Mistake]
     headline: Headline
     verdict: Verdict
     findings: list[Finding]
@@ -161,6 +196,55 @@ class ExperimentResult(Record):
     worked: list[WorkedGroup]
     quiz: list[Question]
     method: Method
+
+
+class ClassChange(Record):
+    support: Amount  # in the candidate's test set
+    baseline_support: Amount
+    recall: Difference
+    fixed: Amount | None = omitted_if_absent()
+    broken: Amount | None = omitted_if_absent()
+
+
+class LostRows(Record):
+    """Rows that the baseline got right, and the answer that they get now."""
+
+    actual: str
+    predicted: str
+    count: Amount
+
+
+class Comparison(Record):
+    baseline: str
+    candidate: str
+    paired: bool
+    paired_by: Literal["id", "order"] | None
+    fixed: Amount | None
+    broken: Amount | None
+    mcnemar_p: float | None
+    headline: str
+    headline_test: Difference  # on different rows, at the baseline's class mix
+    differences: dict[str, Difference]
+    per_class: dict[str, ClassChange]
+    lost_rows: list[LostRows]
+    changed_classes: list[str]  # those whose rows of the matrix changed most
+    changed_cells: list[
+        tuple[int, int, Amount, float]
+    ]  # among them: actual, predicted, change in count and in row share
+    findings: list[Finding]
+    verdict: Verdict
+
+
+class Standing(Record):
+    name: str
+    rank: int | None  # None where the metric is undefined
+    level_with_leader: bool
+
+
+class Leaderboard(Record):
+    metric: str
+    standings: list[Standing]
+    summary: str
 
 
 class Failure(Record):
@@ -175,6 +259,8 @@ class Results(Record):
     title: str
     verdict: Verdict
     experiments: list[ExperimentResult]
+    comparisons: list[Comparison]
+    leaderboards: list[Leaderboard]
     failures: list[Failure]
     definitions: dict[str, Definition]
 

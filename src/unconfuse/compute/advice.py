@@ -18,12 +18,15 @@ _MOST_WEIGHTS = 6
 
 def what_to_try(facts: Facts, findings: list[Finding]) -> list[Advice]:
     urgent = [finding for finding in findings if finding.code in _FIRST_STEPS]
-    steps = [(finding.severity, Advice(title=_FIRST_STEPS[finding.code], text=finding.remedy)) for finding in urgent]
+    steps = [
+        (finding.code == "small-sample", Advice(title=_FIRST_STEPS[finding.code], text=finding.remedy))
+        for finding in urgent
+    ]
     advice = [
-        *(step for severity, step in steps if severity == "critical"),
+        *(step for can_wait, step in steps if not can_wait),
         *_commonest_mistake(facts),
         *_against_imbalance(facts),
-        *(step for severity, step in steps if severity != "critical"),
+        *(step for can_wait, step in steps if can_wait),
     ]
     return advice or [Advice(title="Test it on harder data.", text="This test set holds no mistake to learn from.")]
 

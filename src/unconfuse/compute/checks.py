@@ -8,8 +8,10 @@ import numpy as np
 
 from unconfuse.compute.facts import IMBALANCE_RATIO, MIN_ROWS_TO_JUDGE_A_CLASS, SMALL_SAMPLE, Facts
 from unconfuse.compute.intervals import proportion_bounds
+from unconfuse.compute.metrics import METRICS
+from unconfuse.compute.slices import ERROR_RATES
 from unconfuse.results import Finding, Severity
-from unconfuse.wording import count, percent, plural, quoted, ratio, sentences, told_apart
+from unconfuse.wording import count, figure, listed, percent, plural, quoted, ratio, sentences, shortened, told_apart
 
 SEVERITY_ORDER: dict[Severity, int] = {"critical": 0, "warning": 1, "note": 2}
 
@@ -167,6 +169,41 @@ def _small_sample(facts: Facts) -> Seen | None:
         )
     each = "" if len(small) == 1 else " in each"
     return Seen("warning", title, detail, f"Add {needed} more to the test set, to have at least {SMALL_SAMPLE}{each}.")
+
+
+@check(
+    "slice-gap",
+    "warning",
+    "A slice is worse than the other rows beyond noise, in the headline metric or either error rate, after "
+    "Holm's correction.",
+)
+def _slice_gap(facts: Facts) -> Seen | None:
+    gaps = [
+        (each.gaps[metric].p or 0, column, value, each, metric)
+        for column, values in facts.slices.items()
+        for value, each in values.items()
+        for metric in each.worse_in
+    ]
+    if not gaps:
+        return None
+    _, column, value, worst, metric = min(gaps, key=lambda gap: gap[0])
+    gap, record = worst.gaps[metric], METRICS[metric]
+    others = [f"{quoted(gap[2])} ({METRICS[gap[4]].in_a_sentence})" for gap in gaps if gap[3] is not worst]
+    task = facts.sample.task
+    name = record.in_a_sentence
+    if task.positive is None and metric in ERROR_RATES:
+        name = f"the share of {quoted(facts.name(1 - ERROR_RATES.index(metric)))} that it gets wrong"
+    return Seen(
+        "warning",
+        f"The model does worse where {shortened(column)} is {quoted(value)}.",
+        sentences(
+            f"On those {facts.noun(worst.n)}, {'its ' * (name == record.in_a_sentence)}{name} is "
+            f"{figure(gap.after, record.unit)}, "
+            f"against {figure(gap.before, record.unit)} on the rest, which the overall figure hides.",
+            f"It also trails on {listed(list(dict.fromkeys(others)), 3)}." if others else None,
+        ),
+        "Check how well that group is covered in the training data, and whether its labels or inputs differ.",
+    )
 
 
 @check("rows-dropped", "warning", "`invalid: drop` left rows out.")

@@ -13,6 +13,8 @@ from unconfuse.observations import Floats, Ints
 # An outcome that was never seen may still be worth Z² rows, as in Wilson's interval for 0 of n.
 # They are handed out in doses, each to the class where it matters most.
 _DOSES = 4
+_BIAS_MARGIN = 1.5  # The jackknife sees only part of the bias when classes have a few rows each.
+_STRAY_ANSWERS = 3
 _ROUNDING = 1e-12
 
 
@@ -24,6 +26,10 @@ class Estimator(ABC):
     @abstractmethod
     def after(self, sample: Sample, outcomes: Outcomes, change: Floats) -> Floats:
         """For each of the outcomes alone, the value once the sample has `change` more weight of it."""
+
+    def as_proportion(self) -> "Proportion | None":
+        """The share of rows that this metric is, or rises with."""
+        return None
 
     def bounds(self, sample: Sample) -> tuple[float, float]:
         measurement = self.measure(sample)
@@ -57,7 +63,7 @@ class Estimator(ABC):
             false_alarms=never_raised,
             hits=present[counts.tp[present] == 0],
         )
-        return Measurement(value, pull, -drift, (strongest(-unseen), strongest(unseen)))
+        return Measurement(value, pull, -drift * _BIAS_MARGIN, (strongest(-unseen), strongest(unseen)))
 
     def doses(self, sample: Sample, misses: Ints, false_alarms: Ints, hits: Ints) -> Floats:
         """The effect of each successive dose (rows) of each imagined outcome (columns)."""
@@ -103,6 +109,9 @@ class Ratio(Estimator):
 class Proportion(Ratio):
     """A share of some of the rows."""
 
+    def as_proportion(self) -> "Proportion":
+        return self
+
     def share_and_size(self, sample: Sample) -> tuple[float, float]:
         top, bottom = self.sums(sample)
         squares = (self.parts(sample, sample.outcomes)[1] * sample.amounts.squares).sum()
@@ -134,19 +143,17 @@ class OneClass(Estimator):
         low, high = proportion_bounds(divide(*self.parts(sample.mass)), self.sizes(sample))
         return self.values(sample.mass), self.scale(low), self.scale(high)
 
-    @property
-    def proportion(self) -> Proportion:
-        """The share behind this metric, for the positive class."""
+    def as_proportion(self) -> Proportion:
         return Proportion(lambda sample, outcomes: self.parts(_positive_quadrants(sample, outcomes)))
 
     def value(self, sample: Sample) -> float:
-        return float(self.scale(np.array(self.proportion.value(sample))))
+        return float(self.scale(np.array(self.as_proportion().value(sample))))
 
     def after(self, sample: Sample, outcomes: Outcomes, change: Floats) -> Floats:
-        return self.scale(self.proportion.after(sample, outcomes, change))
+        return self.scale(self.as_proportion().after(sample, outcomes, change))
 
     def bounds(self, sample: Sample) -> tuple[float, float]:
-        low, high = self.scale(np.array(self.proportion.bounds(sample)))
+        low, high = self.scale(np.array(self.as_proportion().bounds(sample)))
         return float(low), float(high)
 
 
@@ -175,6 +182,7 @@ class AcrossClasses(Estimator):
 
     terms: Callable[[Floats, Floats, Floats], tuple[Floats, ...]]
     combine: Callable[..., Floats] = lambda _, top, bottom: divide(top, bottom)
+    counts_absent_classes: bool = False
 
     def of(self, counts: Quadrants, total: float) -> float:
         return float(
@@ -183,6 +191,15 @@ class AcrossClasses(Estimator):
 
     def value(self, sample: Sample) -> float:
         return self.of(sample.mass, sample.total)
+
+    def bounds(self, sample: Sample) -> tuple[float, float]:
+        low, high = super().bounds(sample)
+        counts = sample.mass
+        if self.counts_absent_classes:
+            # A class that is answered once or twice and has no rows counts as 0, but its real score is unknown.
+            kept = (counts.support > 0) | (sample.rows.called > _STRAY_ANSWERS)
+            high += self.of(Quadrants(*(each[kept] for each in counts)), sample.total) - self.value(sample)
+        return low, high
 
     def after(self, sample: Sample, outcomes: Outcomes, change: Floats) -> Floats:
         counts, (record, class_, actual, predicted) = sample.mass, outcomes.entries

@@ -1,33 +1,54 @@
 """One experiment's observations, to its part of results.json."""
 
+from dataclasses import dataclass, replace
 from math import isnan
 from pathlib import PurePath
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from unconfuse.compute.advice import what_to_try
 from unconfuse.compute.checks import run_checks
 from unconfuse.compute.estimators import OneClass
-from unconfuse.compute.facts import Facts, amount_for_json
+from unconfuse.compute.facts import Facts
 from unconfuse.compute.headline import choose_headline
 from unconfuse.compute.matrix_metrics import PER_CLASS_METRICS
 from unconfuse.compute.metrics import METRICS
-from unconfuse.compute.sample import Sample, Task
+from unconfuse.compute.mistakes import list_mistakes
+from unconfuse.compute.sample import Sample
+from unconfuse.compute.slices import slice_results
 from unconfuse.compute.verdict import judge
 from unconfuse.compute.worked import quiz, worked_formulas
 from unconfuse.config.models import Experiment
-from unconfuse.observations import Floats, Observations
+from unconfuse.observations import Observations
 from unconfuse.results import ClassResult, Estimate, ExperimentResult, Method
 from unconfuse.wording import Noun
 
 
-def evaluate(observations: Observations, settings: Experiment) -> ExperimentResult:
-    task = Task(observations.classes, observations.positive)
-    sample = Sample.of(task, observations)
-    metrics = {name: metric.estimate(sample) for name, metric in METRICS.items() if metric.applies(sample)}
+@dataclass(frozen=True)
+class Evaluated:
+    """A result, with as much of its rows as comparing it needs."""
+
+    result: ExperimentResult
+    rows: Sample
+    in_row_order: bool
+    ids: NDArray[np.uint64] | None
+
+
+def evaluate(observations: Observations, settings: Experiment) -> Evaluated:
+    rows = Sample.of(observations)
+    return Evaluated(_result(rows, observations, settings), rows, observations.in_row_order, observations.ids)
+
+
+def _result(rows: Sample, observations: Observations, settings: Experiment) -> ExperimentResult:
+    sample, task = rows.counted, rows.task
+    metrics = {
+        name: metric.estimate(metric.input_from(rows)) for name, metric in METRICS.items() if metric.applies(rows)
+    }
     facts = Facts(sample, metrics, settings, observations.reading, Noun())
     headline = choose_headline(facts)
+    facts = replace(facts, slices=slice_results(rows, observations.slices, METRICS[headline.metric]))
     findings = run_checks(facts)
     per_class = class_results(sample)
     worked = worked_formulas(facts, per_class)
@@ -35,7 +56,7 @@ def evaluate(observations: Observations, settings: Experiment) -> ExperimentResu
     return ExperimentResult(
         name=settings.name,
         n=sample.n,
-        total=amount_for_json(sample.total, sample),
+        total=sample.plain(sample.total),
         effective_n=sample.effective_n if sample.amounts.weighted else None,
         dropped=reading.dropped,
         noun=facts.noun,
@@ -43,10 +64,12 @@ def evaluate(observations: Observations, settings: Experiment) -> ExperimentResu
         positive=None if task.positive is None else task.classes[task.positive],
         negative=None if task.negative is None else task.classes[task.negative],
         positive_reason=observations.positive_reason,
-        cells=cells(sample),
+        cells=sample.cells(),
         metrics=metrics,
         per_class=per_class,
         confusions=facts.confusions,
+        slices=facts.slices,
+        mistakes=list_mistakes(rows, observations.identify, settings.mistakes),
         headline=headline,
         verdict=judge(facts, headline, findings),
         findings=findings,
@@ -59,23 +82,10 @@ def evaluate(observations: Observations, settings: Experiment) -> ExperimentResu
     )
 
 
-def amounts_for_json(values: Floats, sample: Sample) -> list[Any]:
-    result: list[Any] = (values if sample.amounts.weighted else values.round().astype(np.int64)).tolist()
-    return result
-
-
-def cells(sample: Sample) -> list[tuple[int, int, int | float]]:
-    if sample.outcomes.multilabel:
-        return []
-    filled = sample.amounts.mass > 0
-    actual, predicted = sample.outcomes.actual[filled].tolist(), sample.outcomes.predicted[filled].tolist()
-    return list(zip(actual, predicted, amounts_for_json(sample.amounts.mass[filled], sample), strict=True))
-
-
 def class_results(sample: Sample) -> dict[str, ClassResult]:
     counts = sample.mass
     columns: dict[str, list[Any]] = {
-        key: amounts_for_json(getattr(counts, key), sample) for key in ("support", "tp", "fn", "fp", "tn")
+        key: sample.plain(getattr(counts, key)) for key in ("support", "tp", "fn", "fp", "tn")
     }
     columns["rows"] = sample.rows.support.round().astype(np.int64).tolist()
     for metric in PER_CLASS_METRICS:

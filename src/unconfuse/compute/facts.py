@@ -1,6 +1,6 @@
 """What is known about one experiment, as the checks, the verdict and the advice ask for it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -8,17 +8,13 @@ import numpy as np
 from unconfuse.compute.sample import Sample
 from unconfuse.config.models import Experiment
 from unconfuse.observations import Ints, Reading
-from unconfuse.results import Confusion, Estimate
+from unconfuse.results import Confusion, Estimate, SliceResult
 from unconfuse.wording import Noun, count, listed, quoted
 
 IMBALANCE_RATIO = 3
 SMALL_SAMPLE = 30
 MIN_ROWS_TO_JUDGE_A_CLASS = 5
 _MOST_CONFUSIONS = 25
-
-
-def amount_for_json(value: float, sample: Sample) -> int | float:
-    return value if sample.amounts.weighted else round(value)
 
 
 @dataclass(frozen=True)
@@ -28,6 +24,7 @@ class Facts:
     settings: Experiment
     reading: Reading
     noun: Noun
+    slices: dict[str, dict[str, SliceResult]] = field(default_factory=dict)
 
     def name(self, index: int | np.integer) -> str:
         return self.sample.task.classes[index]
@@ -88,7 +85,7 @@ class Facts:
             Confusion(
                 actual=int(actual[wrong[at]]),
                 predicted=int(predicted[wrong[at]]),
-                count=amount_for_json(float(mass[wrong[at]]), sample),
+                count=sample.plain(mass[wrong[at]]),
                 share=min(float(shares[at]), 1.0),
             )
             for at in np.lexsort((-shares, -mass[wrong]))[:_MOST_CONFUSIONS]

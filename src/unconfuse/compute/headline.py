@@ -56,8 +56,7 @@ def choose_headline(facts: Facts) -> Headline:
 
 
 def reaches(value: float | None, target: float, metric: str) -> bool:
-    direction = 1 if METRICS[metric].higher_is_better else -1
-    return value is not None and direction * (value - target) >= -1e-12
+    return value is not None and METRICS[metric].direction * (value - target) >= -1e-12
 
 
 def _against_target(facts: Facts, chosen: str, target: float) -> str:

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from unconfuse.observations import Amounts, Floats
+from unconfuse.results import ALPHA
 
-ALPHA = 0.05
 Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 _EXACT_UP_TO = 3  # successes or errors
 
@@ -62,7 +62,7 @@ class Measurement:
     def variance(self, amounts: Amounts) -> float:
         return float(np.einsum("i,i,i->", self.pull, self.pull, amounts.squares))
 
-    def distances(self, amounts: Amounts, *, at_least_symmetric: bool = False) -> tuple[float, float]:
+    def distances(self, amounts: Amounts) -> tuple[float, float]:
         """From the value down to the lower bound, and up to the upper one.
 
         Like Wilson's interval, this uses the variance at the bound and not at the estimate, which skews it.
@@ -72,9 +72,8 @@ class Measurement:
         slope = float(np.einsum("i,i,i,i->", self.pull, self.pull, self.pull, cubes)) / variance if variance else 0.0
         lean = Z * Z * slope / 2
         half = sqrt(Z * Z * variance + lean * lean)
-        floor = Z * sqrt(variance) if at_least_symmetric else 0.0
-        down, up = max(half - lean, floor), max(half + lean, floor)
-        return (
-            max(hypot(down, self.unseen[0]) + self.bias, down / 2),
-            max(hypot(up, self.unseen[1]) - self.bias, up / 2),
-        )
+        return self.widened(half - lean, half + lean)
+
+    def widened(self, down: float, up: float) -> tuple[float, float]:
+        """Two distances that cover noise, lengthened to cover unseen outcomes and bias too."""
+        return hypot(down, self.unseen[0]) + max(self.bias, 0), hypot(up, self.unseen[1]) + max(-self.bias, 0)

@@ -36,7 +36,9 @@ def _f1(tp: Floats, support: Floats, called: Floats) -> Floats:
 
 
 def _macro(score: ClassScore) -> AcrossClasses:
-    return AcrossClasses(lambda tp, support, called: (score(tp, support, called), np.sign(support + called)))
+    return AcrossClasses(
+        lambda tp, support, called: (score(tp, support, called), np.sign(support + called)), counts_absent_classes=True
+    )
 
 
 def _weighted(score: ClassScore) -> AcrossClasses:

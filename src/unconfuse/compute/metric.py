@@ -38,6 +38,19 @@ class Metric:
     undefined_when: str = "there are no rows"
     unit: Unit = "share"
     higher_is_better: bool = True
+    needs_rows: bool = False  # with their scores; the cells of the matrix are not enough
+
+    @property
+    def direction(self) -> int:
+        return 1 if self.higher_is_better else -1
+
+    @property
+    def largest_difference(self) -> float:
+        lowest, highest = _RANGES[self.unit]
+        return highest - lowest
+
+    def input_from(self, rows: Sample) -> Sample:
+        return rows if self.needs_rows else rows.counted
 
     @property
     def steps(self) -> list[Step]:

@@ -1,38 +1,81 @@
 """The verdict on a whole report."""
 
-from unconfuse.results import ExperimentResult, Failure, Verdict
+from unconfuse.compute.verdict import about
+from unconfuse.results import Comparison, ExperimentResult, Failure, Leaderboard, Status, Verdict
 from unconfuse.wording import names, plural, quoted, sentences
 
+_WORST_FIRST: tuple[Status, ...] = ("critical", "warning", "unclear", "good")
+_STATES = {
+    "critical": ("has a critical problem", "have a critical problem"),
+    "warning": ("needs attention", "need attention"),
+    "unclear": ("has too few rows to tell", "have too few rows to tell"),
+    "good": ("beats guessing", "beat guessing"),
+}
 
-def overall_verdict(experiments: list[ExperimentResult], failures: list[Failure]) -> Verdict:
-    if len(experiments) == 1 and not failures:
+
+def overall_verdict(
+    experiments: list[ExperimentResult],
+    comparisons: list[Comparison],
+    leaderboards: list[Leaderboard],
+    failures: list[Failure],
+) -> Verdict:
+    """It leads with the worst news: a critical change, a critical model, then what the comparisons show."""
+    if len(experiments) == 1 and not comparisons and not failures:
         return experiments[0].verdict
-    by_status = {
-        status: [each for each in experiments if each.verdict.status == status]
-        for status in ("critical", "warning", "unclear", "good")
-    }
-    status, worst = next((status, group) for status, group in by_status.items() if group)
-    total, first = len(experiments), worst[0]
-    subject = (
-        quoted(first.name)
-        if len(worst) == 1
-        else f"{len(worst)} of {total} experiments"
-        if len(worst) < total
-        else "Both experiments"
-        if total == 2
-        else f"All {total} experiments"
-    )
-    one = len(worst) == 1
-    title = {
-        "critical": f"{subject} {'has' if one else 'have'} a critical problem.",
-        "warning": f"{subject} {'needs' if one else 'need'} attention.",
-        "unclear": f"{subject} {'has' if one else 'have'} too few rows to tell.",
-        "good": f"{subject} {'beats' if one else 'beat'} guessing, with no critical problem.",
-    }[status]
-    text = sentences(
-        sentences(None if one else f"{quoted(first.name)}:", first.verdict.title, first.verdict.text),
+    verdicts = [each.verdict for each in experiments] + [each.verdict for each in comparisons]
+    status = next(status for status in _WORST_FIRST if any(each.status == status for each in verdicts))
+    states, example = _states(experiments)
+    fallen = [each for each in comparisons if each.verdict.status == "critical"]
+    if fallen:
+        others = f"{names([each.candidate for each in fallen[1:]], 3)} also fell." if fallen[1:] else None
+        unrelated = [
+            each for each in experiments if each.name != fallen[0].candidate and each.verdict.status == "critical"
+        ]
+        title, text = (
+            fallen[0].verdict.title,
+            sentences(fallen[0].verdict.text, others, _states(unrelated, len(experiments))[0] if unrelated else None),
+        )
+    elif status != "critical" and len(comparisons) == 1 and len(experiments) <= 2:
+        candidate = next(each for each in experiments if each.name == comparisons[0].candidate)
+        title = comparisons[0].verdict.title
+        text = sentences(
+            comparisons[0].verdict.text,
+            None if candidate.verdict.status == "good" else about(candidate.name, candidate.verdict),
+        )
+    elif status != "critical" and len(leaderboards) == 1 and len(leaderboards[0].standings) == len(experiments):
+        leader, *rest = leaderboards[0].standings
+        level = sum(each.level_with_leader for each in rest)
+        title = (
+            f"There is no clear winner: the best {level + 1} are level."
+            if level
+            else f"{quoted(leader.name)} is clearly the best of {len(experiments)}."
+        )
+        text = sentences(leaderboards[0].summary, states)
+    else:
+        title, text = states, example
+    unread = (
         f"{plural(len(failures), 'experiment')} could not be read: {names(each.name for each in failures)}."
         if failures
-        else None,
+        else None
     )
-    return Verdict.model_validate({"status": status, "title": title, "text": text})
+    return Verdict(
+        status="warning" if failures and status == "good" else status, title=title, text=sentences(text, unread)
+    )
+
+
+def _states(experiments: list[ExperimentResult], total: int | None = None) -> tuple[str, str]:
+    """How many share the worst status, and the verdict on the first of them."""
+    total = total or len(experiments)
+    status, worst = next(
+        (status, group)
+        for status in _WORST_FIRST
+        if (group := [each for each in experiments if each.verdict.status == status])
+    )
+    first, (one, several) = worst[0], _STATES[status]
+    if len(worst) == 1:
+        return f"{quoted(first.name)} {one}.", sentences(first.verdict.title, first.verdict.text)
+    subject = f"{len(worst)} of {total}" if len(worst) < total else "Both" if total == 2 else f"All {total}"
+    example = about(first.name, first.verdict)
+    return f"{subject} experiments {several}.", "None has a serious problem." if status == "good" else sentences(
+        example, first.verdict.text
+    )

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from unconfuse.compute.intervals import divide, effective_size
-from unconfuse.observations import NO_ANSWER, Amounts, Flags, Floats, Ints, Observations, grouped
+from unconfuse.observations import NO_ANSWER, Amounts, Flags, Floats, Ints, Observations, Scores, grouped
 
 
 class Entries(NamedTuple):
@@ -50,7 +50,18 @@ class Outcomes:
         )
 
     @cached_property
+    def truths(self) -> tuple[Ints, Ints, Flags]:
+        """Each true label's record and class, and whether it was found. The order depends on the truth alone."""
+        record, class_, actual, predicted = self.entries
+        chosen = np.flatnonzero(actual)
+        if self.multilabel:
+            chosen = chosen[np.lexsort((class_[chosen], record[chosen]))]
+        return record[chosen], class_[chosen], predicted[chosen]
+
+    @cached_property
     def right(self) -> Flags:
+        if not self.multilabel:
+            return np.asarray(self.actual == self.predicted)
         entries = self.entries
         right = np.ones(len(self), bool)
         right[entries.record[entries.actual != entries.predicted]] = False
@@ -104,20 +115,27 @@ class Sample:
     task: Task
     outcomes: Outcomes
     amounts: Amounts
+    scores: Scores = field(default_factory=Scores)
     fixed_mix: bool = False  # the size of each class is given, so it adds no noise
 
     @classmethod
-    def of(cls, task: Task, observations: Observations, chosen: Ints | Flags | None = None) -> Sample:
-        actual, predicted, amounts = observations.actual, observations.predicted, observations.amounts
-        if chosen is not None:
-            actual, predicted, amounts = actual[chosen], predicted[chosen], amounts[chosen]
-        return cls.counted(task, actual, predicted, amounts)
+    def of(cls, observations: Observations) -> Sample:
+        task = Task(observations.classes, observations.positive)
+        return cls(
+            task, Outcomes(observations.actual, observations.predicted), observations.amounts, observations.scores
+        )
 
-    @classmethod
-    def counted(cls, task: Task, actual: Any, predicted: Any, amounts: Amounts) -> Sample:
-        if actual.ndim == 1:
-            (actual, predicted), amounts = grouped([actual, predicted], [len(task.classes)] * 2, amounts)
-        return cls(task, Outcomes(actual, predicted), amounts)
+    def __getitem__(self, chosen: Ints | Flags) -> Sample:
+        outcomes = Outcomes(self.outcomes.actual[chosen], self.outcomes.predicted[chosen])
+        return replace(self, outcomes=outcomes, amounts=self.amounts[chosen], scores=self.scores[chosen])
+
+    @cached_property
+    def counted(self) -> Sample:
+        """One record for each cell of the matrix."""
+        if self.outcomes.multilabel:
+            return self
+        cells, amounts = grouped([self.outcomes.actual, self.outcomes.predicted], [self.size] * 2, self.amounts)
+        return Sample(self.task, Outcomes(*cells), amounts, fixed_mix=self.fixed_mix)
 
     @property
     def size(self) -> int:
@@ -177,6 +195,18 @@ class Sample:
     @cached_property
     def recalls(self) -> Floats:
         return divide(self.mass.tp, self.mass.support)
+
+    def plain(self, amounts: Floats | float) -> Any:
+        """As Python numbers, which are whole unless there are weights."""
+        array = np.asarray(amounts)
+        return (array if self.amounts.weighted else array.round().astype(np.int64)).tolist()
+
+    def cells(self) -> list[tuple[int, int, int | float]]:
+        if self.outcomes.multilabel:
+            return []
+        filled = self.amounts.mass > 0
+        actual, predicted = self.outcomes.actual[filled].tolist(), self.outcomes.predicted[filled].tolist()
+        return list(zip(actual, predicted, self.plain(self.amounts.mass[filled]), strict=True))
 
     def shuffled(self) -> Quadrants:
         """What the same answers would get if dealt to the rows at random."""

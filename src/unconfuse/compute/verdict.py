@@ -34,6 +34,8 @@ def judge(facts: Facts, headline: Headline, findings: list[Finding]) -> Verdict:
     if facts.skill in ("unclear", "untestable"):
         return _undecided(facts, headline)
     weakness = _weakness(facts)
+    if not weakness and "slice-gap" in by_code:
+        weakness = by_code.pop("slice-gap").title.removeprefix("The model ").removesuffix(".")
     tempering = next((by_code[code] for code in _TEMPERING if code in by_code), None)
     status: Status = "warning" if weakness or tempering or not met else "good"
     perfect = facts.sample.right == facts.sample.total
@@ -55,6 +57,16 @@ def judge(facts: Facts, headline: Headline, findings: list[Finding]) -> Verdict:
         headline.target_reading,
     )
     return Verdict(status=status, title=title, text=text)
+
+
+def about(name: str, verdict: Verdict) -> str:
+    """A verdict's title, for where it must say which experiment it means."""
+    subject = quoted(name)
+    return (
+        subject + verdict.title.removeprefix("The model")
+        if verdict.title.startswith("The model ")
+        else f"{subject}: {verdict.title}"
+    )
 
 
 def _tally(facts: Facts, counted: bool = False) -> str:

@@ -5,6 +5,7 @@ Nothing is converted here, so `yes`, `010` and `1.10` stay as typed until a sett
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -120,6 +121,10 @@ class _Builder:
 
 
 def parse(content: bytes, name: str) -> Node:
+    # Text copied from a web page has no-break spaces where YAML needs plain ones.
+    content = re.sub(
+        rb"(?m)(?:^ *|(?<=[:-]))(?:\xc2\xa0 *)+", lambda found: found[0].replace(b"\xc2\xa0", b" "), content
+    )
     events = yaml.parse(content, Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     builder = _Builder(events, name)
     try:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic_core import PydanticCustomError
 
+from unconfuse.errors import did_you_mean
 from unconfuse.limits import MAX_CLASSES, MAX_EXPERIMENTS, MAX_LABEL_LENGTH, MAX_ROWS
 
 SWITCHED_OFF = "none"
@@ -132,6 +133,9 @@ class Experiment(Settings):
                 f"`classes` must name from 2 to {MAX_CLASSES:,} classes, not {len(self.classes):,}.", "classes"
             )
         if self.matrix is not None:
+            for key in ("slices", "mistakes", "threshold"):
+                if getattr(self, key):
+                    raise problem(f"`{key}` needs rows, which a `matrix` does not have. Use `predictions`.", key)
             if self.predictions or self.truth:
                 raise problem("give `matrix` or prediction files, not both.", "matrix")
             size = len(self.matrix)
@@ -152,6 +156,9 @@ class Config(Settings):
     title: Name | None = setting("The heading of every document.")
     output: Text = setting("The folder that documents are written to.", "reports")
     formats: Formats = setting("The documents to write, besides results.json.", ["html", "pdf"])
+    baseline: Name | None = setting(
+        "The experiment to compare the others with. By default, the first on the same rows."
+    )
     experiments: list[Experiment] = setting("What to evaluate.", ..., min_length=1, max_length=MAX_EXPERIMENTS)
 
     @model_validator(mode="after")
@@ -163,4 +170,6 @@ class Config(Settings):
                     f"two experiments are named `{experiment.name}`. Rename one.", "experiments", index, "name"
                 )
             seen.add(experiment.name)
+        if self.baseline is not None and self.baseline not in seen:
+            raise problem(f"no experiment is named `{self.baseline}`.{did_you_mean(self.baseline, seen)}", "baseline")
         return self

@@ -2,8 +2,14 @@
 
 import polars as pl
 
-_DECIMAL_COMMA = r"^\s*[-+]?(0?,\d+|\d+,(\d{1,2}|\d{4,})|\d+,\d+[eE][-+]?\d+)\s*%?\s*$"
+_DECIMAL_COMMA = r"^\s*[-+]?(0?,\d+|\d+,(\d{1,2}|\d{4,})|\d{1,3}([.'’\s]\d{3})+,\d+|\d+,\d+[eE][-+]?\d+)\s*%?\s*$"
 _THOUSANDS = r"^[1-9]\d{0,2}([,.'’\s]\d{3})+$"
+_SPACED_THOUSANDS = r"^-?\d{1,3}(['’\s]\d{3})+([.,]\d+)?$"
+# A mark is a thousands separator beyond doubt when it repeats, or when the other mark follows it.
+_MARKED_THOUSANDS = [
+    (rf"^\s*-?\d{{1,3}}\{mark}\d{{3}}((\{mark}\d{{3}})+|(\{mark}\d{{3}})*\{other}\d+)\s*$", mark)
+    for mark, other in ((",", "."), (".", ","))
+]
 _NUMBER_LIST = r"^\s*\[[-+\d.eEnaifN,\s]*\d[-+\d.eEnaifN,\s]*\]\s*$"
 
 
@@ -14,6 +20,13 @@ def as_number(column: pl.Expr, sample: pl.Series) -> pl.Expr:
     if sample.dtype.is_nested():
         return pl.when(column.is_null()).then(pl.lit(None, pl.Float64))
     text, sample = column.cast(pl.String).str.strip_chars(), sample.cast(pl.String)
+    if sample.str.contains(r"\d['’\s]\d{3}").any():
+        text = pl.when(text.str.contains(_SPACED_THOUSANDS)).then(text.str.replace_all(r"['’\s]", "")).otherwise(text)
+    for pattern, mark in _MARKED_THOUSANDS:
+        if sample.str.contains(pattern).any():
+            text = (
+                pl.when(text.str.contains(pattern)).then(text.str.replace_all(mark, "", literal=True)).otherwise(text)
+            )
     if sample.str.contains(_DECIMAL_COMMA).any():
         text = pl.when(~text.str.contains(r"^-?[1-9]\d{0,2}\.\d{3}$")).then(text.str.replace(",", ".", literal=True))
     if sample.str.contains("%", literal=True).any():

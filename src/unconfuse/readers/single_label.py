@@ -1,14 +1,13 @@
 """Tables with one true class a row, to observations."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.limits import MAX_CLASSES
-from unconfuse.observations import NO_ANSWER, Flags, Ints, Observations, Reading, Scores
+from unconfuse.observations import NO_ANSWER, Flags, Ints, Observations, Reading
 from unconfuse.readers import mismatches
 from unconfuse.readers.classes import Classes
 from unconfuse.readers.columns import Roles, missing_column, prediction_roles, shared_id, truth_roles, undeclared_count
@@ -90,16 +89,12 @@ def finished(observations: Observations, loaded: Loaded, settings: Experiment, b
     gone = dropped if amounts.one_each else dropped | (amounts.rows == 0)
     kept = ~gone if gone.any() else None
     if kept is not None:
-        scores: dict[str, Any] = {
-            form: values[kept] if isinstance(values, np.ndarray) else values
-            for form, values in vars(observations.scores).items()
-        }
         observations = replace(
             observations,
             actual=observations.actual[kept],
             predicted=observations.predicted[kept],
             amounts=amounts[kept],
-            scores=Scores(**scores),
+            scores=observations.scores[kept],
             ids=None if observations.ids is None else observations.ids[kept],
             reading=replace(observations.reading, dropped=round(amounts.rows[dropped].sum())),
         )

@@ -5,7 +5,9 @@ from math import ceil
 RIGHT, WRONG = "#1d5fa9", "#b4470b"
 INK, MUTED, RULE, PAPER = "#1c2534", "#5b6577", "#dde1e8", "#ffffff"
 SERIES = (RIGHT, WRONG, "#0b7a5b", "#8a4fa8", "#5b6577", "#a07800")
-_LEVELS = 12
+# The gap is where neither black nor white text reads well.
+_STRENGTHS = (0.035, 0.09, 0.16, 0.23, 0.3, 0.37, 0.44, 0.52, 0.6, 0.86, 0.91, 0.96, 1)
+_LEVELS = len(_STRENGTHS) - 1
 
 
 def channels(colour: str) -> list[int]:
@@ -29,7 +31,7 @@ def level(share: float) -> int:
 
 
 def shade(right: bool, shade_level: int, ground: str = PAPER) -> str:
-    return mixed(ground, RIGHT if right else WRONG, max(0.035, shade_level / _LEVELS))
+    return mixed(ground, RIGHT if right else WRONG, _STRENGTHS[shade_level])
 
 
 def shades(ground: str = PAPER) -> list[tuple[str, str, str]]:

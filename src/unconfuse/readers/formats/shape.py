@@ -40,7 +40,7 @@ class Shape:
         others = bytes(set(range(256)) - set(marks))
         one_row = marks[:1] * (self.width - 1) + b"\n"
         for block in self._blocks():
-            if not block.isascii() or b"\0" in block:
+            if not block.isascii():
                 decoded(block, self.source.name, lines_before=line)
             skeleton = block.translate(None, others)
             rows = lines = len(skeleton) // self.width

@@ -16,8 +16,8 @@ def decoded(content: bytes, name: str, encoding: str = "utf-8", lines_before: in
     except UnicodeError as error:
         line = lines_before + content[: getattr(error, "start", 0)].count(b"\n") + 1
         raise _wrong_encoding(name, line, encoding) from error
-    if "\0" in text:
-        raise _wrong_encoding(name, lines_before + text[: text.index("\0")].count("\n") + 1, encoding)
+    if not lines_before and "\0" in text[:8]:  # UTF-16 without a BOM is also valid UTF-8
+        raise _wrong_encoding(name, 1, encoding)
     return text.removeprefix("\ufeff")
 
 

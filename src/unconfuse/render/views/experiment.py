@@ -12,11 +12,13 @@ from unconfuse.render.views.matrix import (
     matrix_picture,
     matrix_table,
 )
-from unconfuse.results import Confusion, Definition, ExperimentResult, Finding
+from unconfuse.render.views.slices import SliceTable, slice_table
+from unconfuse.results import Confusion, Definition, ExperimentResult, Finding, Mistake
 from unconfuse.wording import count, in_a_sentence, quoted
 
 _MAIN_WITH_A_POSITIVE_CLASS = ("accuracy", "balanced_accuracy", "precision", "recall", "f1", "specificity")
 _MAIN_OTHERWISE = ("accuracy", "balanced_accuracy", "macro_f1", "weighted_f1", "mcc")
+_MOST_MISTAKES_ON_SCREEN = 1_000
 _SHOWN_AS_A_YARDSTICK = "majority_accuracy"
 
 
@@ -26,6 +28,7 @@ class ExperimentView:
     definitions: dict[str, Definition]
     anchor: str
     room_for_classes: int
+    paper: bool
 
     @property
     def facts(self) -> list[str]:
@@ -87,6 +90,14 @@ class ExperimentView:
         return [
             self.row(metric) for metric in self.result.metrics if metric not in (*self.main_ids, _SHOWN_AS_A_YARDSTICK)
         ]
+
+    @property
+    def slices(self) -> list[SliceTable]:
+        return [slice_table(self.result, column, self.definitions, self.paper) for column in self.result.slices]
+
+    @property
+    def mistakes(self) -> list[Mistake]:
+        return [] if self.paper else self.result.mistakes[:_MOST_MISTAKES_ON_SCREEN]
 
     @cached_property
     def classes(self) -> ClassTable:

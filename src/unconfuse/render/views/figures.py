@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from math import ceil, floor, log10
 
 from unconfuse.results import Definition, Estimate, ExperimentResult
 from unconfuse.wording import Unit, figure, quoted, shortened
@@ -79,3 +80,12 @@ def metric_row(metric: str, experiment: ExperimentResult, definition: Definition
         gauge=gauge(estimate, -1 if unit == "coefficient" else 0, highest, rival, alarming=beaten),
         is_headline=metric == experiment.headline.metric,
     )
+
+
+def gauges(estimates: list[Estimate], unit: Unit, mark: float | None = None) -> tuple[list[Gauge | None], str]:
+    """Gauges on one scale that just holds them all, and that scale in words."""
+    ends = [end for each in estimates for end in (each.low, each.high, mark) if end is not None] or [0, 1]
+    step = 10.0 ** floor(log10((max(ends) - min(ends)) or 1) - 0.3)
+    lowest, highest = floor(min(ends) / step + 1e-9) * step, ceil(max(ends) / step - 1e-9) * step
+    scale = span(Estimate(value=None, low=lowest, high=highest), unit).replace(".0%", "%")
+    return [gauge(each, lowest, highest, mark) for each in estimates], scale

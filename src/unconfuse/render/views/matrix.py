@@ -60,14 +60,21 @@ class MatrixPicture:
     left_out: int
 
 
-def matrix_table(experiment: ExperimentResult) -> MatrixTable:
-    size = len(experiment.classes)
+def column_headings(classes: list[str]) -> tuple[str, list[str], bool, float]:
+    """The table's density, the names, whether numbers must stand in for them, and a cell's width in ems."""
+    size = len(classes)
     density = "pair" if size == 2 else "roomy" if size <= 7 else "dense"
     ems = _EMS_FOR_CELLS / size / (1 if density == "dense" else 1.2)
-    names = display_names(experiment.classes, 120 if size <= 7 else 48)
+    names = display_names(classes, 120 if size <= 7 else 48)
     numbered = size > 2 and any(
         text_width(name) > 3 * ems or text_width(max(name.split(), key=len, default="")) > ems - 0.5 for name in names
     )
+    return density, names, numbered, ems
+
+
+def matrix_table(experiment: ExperimentResult) -> MatrixTable:
+    size = len(experiment.classes)
+    density, names, numbered, ems = column_headings(experiment.classes)
     amounts = {(actual, predicted): amount for actual, predicted, amount in experiment.cells}
     results = [experiment.per_class[name] for name in experiment.classes]
     totals = [result.tp + result.fp for result in results]

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from unconfuse.render.views.comparison import ComparisonView
 from unconfuse.render.views.experiment import ExperimentView
 from unconfuse.render.views.figures import question
 from unconfuse.render.views.matrix import MOST_CLASSES_IN_A_TABLE
+from unconfuse.render.views.overview import Group, groups
 from unconfuse.results import Advice, Definition, Results
 
 # Shared among the experiments, to keep the page well under 1 MB.
@@ -22,7 +24,7 @@ class ReportView:
         large = sum(len(each.classes) > MOST_CLASSES_IN_A_TABLE for each in self.results.experiments)
         room = 0 if self.paper else _CLASS_ROWS_ON_SCREEN // max(large, 1)
         return [
-            ExperimentView(result, self.results.definitions, f"experiment-{number}", room)
+            ExperimentView(result, self.results.definitions, f"experiment-{number}", room, self.paper)
             for number, result in enumerate(self.results.experiments, 1)
         ]
 
@@ -30,15 +32,40 @@ class ReportView:
     def single(self) -> ExperimentView | None:
         return self.experiments[0] if len(self.experiments) == 1 and not self.results.failures else None
 
+    @cached_property
+    def by_name(self) -> dict[str, ExperimentView]:
+        return {each.result.name: each for each in self.experiments}
+
+    @property
+    def groups(self) -> list[Group]:
+        return groups(self.results, self.by_name)
+
+    @cached_property
+    def comparisons(self) -> list[ComparisonView]:
+        """Bad news first."""
+        ordered = sorted(self.results.comparisons, key=lambda each: each.verdict.status != "critical")
+        return [
+            ComparisonView(
+                each, self.by_name[each.candidate], self.by_name[each.baseline].result, f"comparison-{number}"
+            )
+            for number, each in enumerate(ordered, 1)
+        ]
+
     @property
     def next_step(self) -> Advice | None:
-        return self.single.result.advice[0] if self.single else None
+        for finding in (finding for each in self.comparisons[:1] for finding in each.result.findings):
+            if finding.severity == "critical":
+                return Advice(title="", text=finding.remedy)
+        critical = [each for each in self.experiments if each.result.verdict.status == "critical"]
+        subject = self.single or next(iter(critical), None)
+        return subject.result.advice[0] if subject else None
 
     @property
     def glossary(self) -> list[tuple[Definition, str]]:
         """On paper, only the metrics that the pages show."""
         shown = {metric for each in self.experiments for metric in each.main_ids}
         shown |= {one.metric for each in self.results.experiments for group in each.worked for one in group.formulas}
+        shown |= {metric for each in self.comparisons for metric in each.metric_ids}
         definitions = self.results.definitions.items()
         return [(each, question(each)) for metric, each in definitions if metric in shown or not self.paper]
 

@@ -1,0 +1,180 @@
+"""Findings about a comparison, and its verdict."""
+
+from unconfuse.compute.checks import Seen, worst_first
+from unconfuse.compute.metrics import METRICS
+from unconfuse.results import ClassChange, Comparison, ExperimentResult, Finding, Status, Verdict
+from unconfuse.wording import change, count, gap, listed, p_value, percent, quoted, sentences, told_apart
+
+_SMALL_FALL = 0.05
+_COLLAPSE_FROM, _COLLAPSE_ROWS = 0.8, 10
+
+# Code, severity and rule, for the reference page.
+CHANGE_CHECKS = [
+    ("regression", "critical", "The headline metric got worse beyond noise."),
+    ("improvement", "note", "The headline metric got better beyond noise."),
+    (
+        "class-regression",
+        "critical, or a warning if under 5 points",
+        "One class's recall fell beyond noise, or from 80% or more to 0 on 10 or more rows, whatever the totals did.",
+    ),
+    ("different-test-set", "warning", "The two sides could not be paired row by row."),
+]
+
+
+def change_findings(comparison: Comparison, old: ExperimentResult, new: ExperimentResult) -> list[Finding]:
+    seen = {"class-regression": _class_regression(comparison, old, new)}
+    if comparison.headline_test.beyond_noise:
+        better = _is_better(comparison)
+        seen["improvement" if better else "regression"] = Seen(
+            "note" if better else "critical",
+            f"{quoted(new.name)} is {'better' if better else 'worse'} than {quoted(old.name)}.",
+            sentences(_movement(comparison), _rows_changed(comparison, new), "That is more than chance explains."),
+            "Check that no class paid for the gain."
+            if better
+            else "Keep the baseline until the cause is found; start with the classes that fell.",
+        )
+    if not comparison.paired:
+        seen["different-test-set"] = _different_test_set(old, new)
+    return worst_first([each.as_finding(code) for code, each in seen.items() if each])
+
+
+def _is_better(comparison: Comparison) -> bool:
+    return METRICS[comparison.headline].direction * (comparison.headline_test.value or 0) > 0
+
+
+def _movement(comparison: Comparison) -> str:
+    metric, test = METRICS[comparison.headline], comparison.headline_test
+    assert test.before is not None and test.after is not None and test.value is not None
+    before, after = told_apart(test.before, test.after, metric.unit)
+    reweighted = abs((comparison.differences[metric.id].value or 0) - test.value) > 1e-9
+    name = f"At the baseline's mix of classes, {metric.in_a_sentence}" if reweighted else metric.name
+    return (
+        f"{name} stayed at {after}."
+        if before == after
+        else f"{name} {'rose' if test.value > 0 else 'fell'} from {before} to {after}."
+    )
+
+
+def _rows_changed(comparison: Comparison, new: ExperimentResult) -> str | None:
+    if comparison.fixed is None or comparison.broken is None:
+        return None
+    if not comparison.fixed and not comparison.broken:
+        return f"It is right on exactly the same {new.noun.many}."
+    return f"It fixed {new.noun(comparison.fixed)} and broke {count(comparison.broken)}."
+
+
+def _collapsed(each: ClassChange, rows: int) -> bool:
+    return each.recall.after == 0 and (each.recall.before or 0) >= _COLLAPSE_FROM - 1e-12 and rows >= _COLLAPSE_ROWS
+
+
+def fallen_classes(comparison: Comparison, old: ExperimentResult, new: ExperimentResult) -> list[str]:
+    """Largest fall first."""
+    fallen = {
+        name: each.recall.value or 0
+        for name, each in comparison.per_class.items()
+        if (each.recall.beyond_noise and (each.recall.value or 0) < 0)
+        or _collapsed(each, min(old.per_class[name].rows, new.per_class[name].rows))
+    }
+    return sorted(fallen, key=fallen.__getitem__)
+
+
+def _class_regression(comparison: Comparison, old: ExperimentResult, new: ExperimentResult) -> Seen | None:
+    fallen = fallen_classes(comparison, old, new)
+    if not fallen:
+        return None
+    name, recall = fallen[0], comparison.per_class[fallen[0]].recall
+    before, now = old.per_class[name], new.per_class[name]
+    earlier = count(before.tp) if before.support == now.support else f"{count(before.tp)} of {count(before.support)}"
+    lost = next((each for each in comparison.lost_rows if each.actual == name), None)
+    all_of_them = lost and lost.count == comparison.per_class[name].broken and lost.count != 1
+    others = [
+        f"{quoted(other)} ({change(comparison.per_class[other].recall.value, 'share')} points)" for other in fallen[1:5]
+    ]
+    return Seen(
+        "critical" if -(recall.value or 0) >= _SMALL_FALL - 1e-12 else "warning",
+        f"{quoted(new.name)} {'stopped finding' if recall.after == 0 else 'finds less of'} {quoted(name)}.",
+        sentences(
+            f"It found {count(now.tp)} of {new.noun(now.support, name)} ({percent(recall.after)}), down from "
+            f"{earlier} ({percent(recall.before)}).",
+            None
+            if lost is None
+            else f"Of those it lost, {'all ' * bool(all_of_them)}{count(lost.count)} now "
+            f"{'goes' if lost.count == 1 else 'go'} to {quoted(lost.predicted)}.",
+            f"It also fell on {listed(others, 3, total=len(fallen) - 1)}." if others else None,
+        ),
+        f"Before switching, check what changed for {quoted(name)} in the training data, the labels or the threshold.",
+    )
+
+
+def _different_test_set(old: ExperimentResult, new: ExperimentResult) -> Seen:
+    def share(side: ExperimentResult, name: str) -> float:
+        return side.per_class[name].support / side.total if name in side.per_class else 0
+
+    shifted = max(
+        dict.fromkeys([*([new.positive] if new.positive else []), *old.classes, *new.classes]),
+        key=lambda name: round(abs(share(new, name) - share(old, name)), 12),
+    )
+    before, after = told_apart(share(old, shifted), share(new, shifted))
+    if before == after and old.n == new.n:
+        return Seen(
+            "warning",
+            "The two could not be paired row by row.",
+            "The class sizes match, but nothing shows that the rows do, so only a large difference can be "
+            "told from noise.",
+            "Give both as one row per case, with the same ids.",
+        )
+    mix = (
+        "The mix of classes is the same."
+        if before == after
+        else f"The share of {quoted(shifted)} went from {before} to {after}, the largest change in the mix of classes."
+    )
+    return Seen(
+        "warning",
+        "The two were tested on different data.",
+        f"{quoted(old.name)} had {old.noun(old.n)} and {quoted(new.name)} {count(new.n)}. {mix} A difference may "
+        "come from the data and not the model.",
+        "Score both on the same rows to be sure.",
+    )
+
+
+def change_verdict(comparison: Comparison, old: ExperimentResult, new: ExperimentResult) -> Verdict:
+    by_code = {finding.code: finding for finding in comparison.findings}
+    metric, test = METRICS[comparison.headline], comparison.headline_test
+    lost_class, moved = by_code.get("class-regression"), by_code.get("regression") or by_code.get("improvement")
+    covers = [code for code in by_code if code != "different-test-set"]
+    status: Status = (
+        "critical"
+        if any(each.severity == "critical" for each in comparison.findings)
+        else "warning"
+        if lost_class or not comparison.paired
+        else "good"
+    )
+    if lost_class and lost_class.severity == "critical":
+        accuracy = comparison.differences.get("accuracy")
+        rose = accuracy is not None and (accuracy.value or 0) > 0
+        if rose or "regression" not in by_code:
+            flattering = "Accuracy rose" if rose else f"{metric.name} improved" if moved else None
+            title = f"{flattering}, but {lost_class.title}" if flattering else lost_class.title
+            return Verdict(
+                status=status, title=title, text=sentences(lost_class.detail, _movement(comparison)), covers=covers
+            )
+    also = sentences(lost_class.title, lost_class.detail) if lost_class else None
+    if moved:
+        return Verdict(status=status, title=moved.title, text=sentences(moved.detail, also), covers=covers)
+    assert test.low is not None and test.high is not None and test.p_holm is not None and test.p is not None
+    worst, best = (test.low, test.high)[:: metric.direction]
+    if test.low < 0 < test.high:
+        doubt = (
+            f"Chance alone can do that ({p_value(test.p)}): it could really be anywhere from "
+            f"{gap(worst, metric.unit)} worse to {gap(best, metric.unit)} better."
+        )
+    elif test.p_holm > test.p:
+        doubt = f"Among this many comparisons, chance alone can do that ({p_value(test.p_holm)} after correction)."
+    else:
+        doubt = f"That is too little to rule out chance ({p_value(test.p)})."
+    return Verdict(
+        status=status,
+        title=f"{quoted(new.name)} cannot be told apart from {quoted(old.name)}.",
+        text=sentences(_movement(comparison), _rows_changed(comparison, new), doubt if test.value else None, also),
+        covers=covers,
+    )

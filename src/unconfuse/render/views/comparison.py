@@ -1,0 +1,172 @@
+"""What changed between a baseline and a candidate."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from unconfuse.render import palette
+from unconfuse.render.views.experiment import ExperimentView
+from unconfuse.render.views.figures import Gauge, gauge
+from unconfuse.render.views.matrix import Cell, MatrixTable, Row, column_headings
+from unconfuse.results import Comparison, Definition, Difference, Estimate, ExperimentResult, Finding
+from unconfuse.wording import change, count, figure, p_value
+
+_MOST_CLASSES = 10
+
+
+@dataclass(frozen=True)
+class ChangeRow:
+    name: str
+    detail: str
+    before: str
+    after: str
+    change: str
+    span: str
+    gauge: Gauge | None
+    reading: str
+    tone: str
+
+
+def _rows(items: list[tuple[str, str, Difference, Definition]]) -> list[ChangeRow]:
+    """Shares go on one scale, with no change in the middle."""
+
+    def reach(difference: Difference) -> float:
+        return max(abs(difference.low or 0), abs(difference.high or 0))
+
+    widest = max((reach(each) for _, _, each, definition in items if definition.unit != "amount"), default=1)
+    rows = []
+    for name, detail, each, definition in items:
+        unit, limit = definition.unit, reach(each) if definition.unit == "amount" else widest
+        worse = each.beyond_noise and ((each.value or 0) > 0) != definition.higher_is_better
+        reading, tone = (
+            ("▼ Worse", "critical")
+            if worse
+            else ("▲ Better", "good")
+            if each.beyond_noise
+            else ("No clear change", "note")
+        )
+        rows.append(
+            ChangeRow(
+                name,
+                detail,
+                figure(each.before, unit),
+                figure(each.after, unit),
+                change(each.value, unit),
+                "" if each.value is None else f"{change(each.low, unit)} to {change(each.high, unit)}",
+                gauge(Estimate(value=each.value, low=each.low, high=each.high), -limit, limit, 0, alarming=worse),
+                "" if each.value is None else reading,
+                tone,
+            )
+        )
+    return rows
+
+
+@dataclass(frozen=True)
+class ComparisonView:
+    result: Comparison
+    candidate: ExperimentView
+    baseline: ExperimentResult
+    anchor: str
+
+    @property
+    def pairing(self) -> str:
+        result, new = self.result, self.candidate.result
+        if not result.paired:
+            return f"not paired: {self.baseline.noun(self.baseline.n)} before, {count(new.n)} now"
+        assert result.mcnemar_p is not None
+        by = "id" if result.paired_by == "id" else "row order"
+        return (
+            f"the same {new.noun(new.n)}, paired by {by} · McNemar's exact test of fixed against broken: "
+            f"{p_value(result.mcnemar_p)}"
+        )
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for finding in self.result.findings if finding.code not in self.result.verdict.covers]
+
+    @property
+    def metric_ids(self) -> list[str]:
+        wanted = [self.result.headline, *self.candidate.main_ids]
+        return [name for name in dict.fromkeys(wanted) if name in self.result.differences]
+
+    def _metric_rows(self, metrics: list[str], with_test: bool) -> list[ChangeRow]:
+        result, definitions = self.result, self.candidate.definitions
+        items = [
+            (definitions[name].name, _p(result.differences[name]), result.differences[name], definitions[name])
+            for name in metrics
+        ]
+        if (
+            with_test
+            and abs((result.headline_test.value or 0) - (result.differences[result.headline].value or 0)) > 1e-9
+        ):
+            definition = definitions[result.headline]
+            items.insert(
+                0,
+                (
+                    f"{definition.name} at the baseline's class mix",
+                    _p(result.headline_test),
+                    result.headline_test,
+                    definition,
+                ),
+            )
+        return _rows(items)
+
+    @cached_property
+    def metrics(self) -> list[ChangeRow]:
+        return self._metric_rows(self.metric_ids, with_test=True)
+
+    @property
+    def other_metrics(self) -> list[ChangeRow]:
+        return self._metric_rows(
+            [name for name in self.result.differences if name not in self.metric_ids], with_test=False
+        )
+
+    @cached_property
+    def classes(self) -> list[ChangeRow]:
+        """The clearest changes, from the largest fall to the largest rise."""
+        per_class, noun = self.result.per_class, self.candidate.result.noun
+
+        def priority(name: str) -> tuple[bool, float]:
+            recall = per_class[name].recall
+            is_alarm = (recall.value or 0) < 0 and (recall.beyond_noise or recall.after == 0)
+            return not is_alarm, recall.p or 0
+
+        shown = sorted(
+            sorted(per_class, key=priority)[:_MOST_CLASSES], key=lambda name: per_class[name].recall.value or 0
+        )
+        recall = self.candidate.definitions["recall"]
+        return _rows(
+            [
+                (name, f"{noun(per_class[name].support)}, {_p(per_class[name].recall)}", per_class[name].recall, recall)
+                for name in shown
+            ]
+        )
+
+    @property
+    def classes_left_out(self) -> int:
+        return len(self.result.per_class) - len(self.classes)
+
+    @cached_property
+    def matrix(self) -> MatrixTable | None:
+        result = self.result
+        if not result.changed_cells:
+            return None
+        size = len(result.changed_classes)
+        density, names, numbered, _ = column_headings(result.changed_classes)
+        changes = {(row, column): (amount, share) for row, column, amount, share in result.changed_cells}
+        # Against at least ten points, so that noise does not look like a landslide.
+        largest = max(0.1, *(abs(share) for _, share in changes.values()))
+
+        def cell(row: int, column: int) -> Cell:
+            if (row, column) not in changes:
+                return Cell("0", "", False, 0, "")
+            amount, share = changes[row, column]
+            text = ("+" if amount > 0 else "") + count(amount) if result.paired else change(share, "share")
+            return Cell(text, "", (share > 0) == (row == column), palette.level(abs(share) / largest), "")
+
+        rows = [Row(names[row], [cell(row, column) for column in range(size)], "") for row in range(size)]
+        headings = [str(number + 1) for number in range(size)] if numbered else names
+        return MatrixTable("roomy" if density == "pair" else density, headings, numbered, False, rows, [], "")
+
+
+def _p(difference: Difference) -> str:
+    return "" if difference.p_holm is None else p_value(difference.p_holm)
