@@ -1,4 +1,4 @@
-"""Measure false alarms and power of the comparison findings, through the whole compute stage. Usage: alarms.py [TRIALS]"""
+"""Measure false alarms and power of the comparison findings. Usage: alarms.py [TRIALS]"""
 
 import sys
 from concurrent.futures import ProcessPoolExecutor

@@ -56,7 +56,7 @@ def run_setting(setting, trials):
         # The last class is the rarest.
         sample, other = before.rows.counted, other_rows.new.rows.counted
         for metric in PER_CLASS_METRICS:
-            _, low, high = metric.estimator.for_each_class(sample)
+            _, low, high = metric.estimator.with_bounds(sample.mass, sample.squares)
             record(("rarest class", metric.id), low[-1], high[-1], metric.estimator.values(truths[0].mass)[-1])
         true_change = new.recalls[-1] - old.recalls[-1]
         counts = differences.class_changes(*same_rows.joint)

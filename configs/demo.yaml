@@ -6,10 +6,15 @@ experiments:
     predictions: data/eights.csv
     positive: eight
 
-  - name: Tumours, naive Bayes
+  - &tumours
+    name: Tumours, naive Bayes
     predictions: data/tumours_bayes.csv
-  - name: Tumours, logistic regression
+    costs: {false_negative: 20, false_positive: 1}
+  - <<: *tumours
+    name: Tumours, logistic regression
     predictions: data/tumours_logistic.csv
+    prevalence: 2%
+    min_recall: 99%
     slices: [radius]
 
   - name: Digits, decision tree

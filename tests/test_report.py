@@ -58,7 +58,7 @@ def test_a_large_matrix_says_what_it_left_out():
     actual = np.arange(3000) % 300
     results = evaluate(actual, np.where(np.arange(3000) % 7, actual, (actual + 1) % 300)).results
     text = " ".join(pdf_pages(pdf(results)))
-    assert "the other 276 are left out" in text and "The other 288 classes" in text
+    assert "the other 280 are left out" in text and "The other 288 classes" in text
     assert "All 300 classes" in report_html(results)
 
 

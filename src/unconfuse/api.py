@@ -26,7 +26,12 @@ class Options(TypedDict, total=False):
     classes: Iterable[Any] | Mapping[Any, Any] | PathLike | None
     positive: Any
     invalid: Literal["stop", "drop", "wrong"]
-    threshold: float | None
+    task: Literal["single-label", "multilabel"]
+    threshold: float | Mapping[Any, float] | None
+    min_precision: float | None
+    min_recall: float | None
+    costs: Mapping[Any, float | Mapping[Any, float]] | None
+    prevalence: float | None
     headline: str | None
     target: float | str | None
     quiz: bool

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 
 NO_ANSWER = "(no answer)"
+PROBABILITY_ROUNDING = 1e-3  # real files hold probabilities such as 1.00001
 _DENSE_GROUPS = 1 << 22
 
 
@@ -88,10 +89,26 @@ class Scores:
     confidence: Floats | None = None
     probabilities: Floats | None = None  # records by classes
     threshold: float | None = None  # that turned scores into answers, where we did that
+    label_thresholds: Floats | None = None  # the same for each label of a multi-label task
 
     def __getitem__(self, chosen: Ints | Flags) -> Scores:
         forms = (None if form is None else form[chosen] for form in (self.score, self.confidence, self.probabilities))
-        return Scores(next(forms), next(forms), next(forms), self.threshold)
+        return replace(self, score=next(forms), confidence=next(forms), probabilities=next(forms))
+
+
+@dataclass(frozen=True)
+class Costs:
+    """What each mistake costs. A right answer is free unless it is listed."""
+
+    listed: dict[tuple[int, int], float]  # by actual and predicted class
+    default: float = 0.0
+
+    def of(self, actual: Ints, predicted: Ints) -> Floats:
+        keys = np.array([(row << 32) + column for row, column in sorted(self.listed)] + [1 << 62])
+        prices = np.array([self.listed[pair] for pair in sorted(self.listed)] + [0.0])
+        wanted = (actual.astype(np.int64) << 32) + predicted
+        place = np.searchsorted(keys, wanted)
+        return np.where(keys[place] == wanted, prices[place], self.default * (actual != predicted))
 
 
 @dataclass(frozen=True)
@@ -115,7 +132,7 @@ class Reading:
 class Observations:
     """One experiment's records. A record is a row, or a group of rows with the same two labels.
 
-    In a multi-label task, `actual` and `predicted` are 0/1 tables of records by classes.
+    In a multi-label task, `actual` and `predicted` are sparse 0/1 tables of records by classes.
     """
 
     classes: list[str]
@@ -127,6 +144,7 @@ class Observations:
     reading: Reading = field(default_factory=Reading)
     scores: Scores = field(default_factory=Scores)
     slices: dict[str, Slicing] = field(default_factory=dict)
+    costs: Costs | None = None
     in_row_order: bool = False
     ids: NDArray[np.uint64] | None = None  # hashed
     identify: Callable[[Ints], list[str]] | None = None  # the id or line of chosen records
@@ -150,3 +168,11 @@ def matching_order(wanted: NDArray[np.uint64], given: NDArray[np.uint64]) -> Int
     order = np.empty_like(given_order)
     order[wanted_order] = given_order
     return order
+
+
+def likeliest(values: Floats) -> Ints:
+    # In slabs, because argmax across a column-major table copies it.
+    slab = max(1, 1_000_000 // values.shape[1])
+    return np.concatenate(
+        [values[start : start + slab].argmax(axis=1) for start in range(0, len(values), slab)]
+    ).astype(np.int32)

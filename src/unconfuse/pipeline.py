@@ -53,7 +53,9 @@ def compute(job: Job, table: Table | None = None) -> Outcome:
     paired = len(config.experiments) > 1
     for index, settings in enumerate(config.experiments):
         try:
-            evaluated.append(evaluate(read_experiment(settings, job.folder, paired=paired, table=table), settings))
+            evaluated.append(
+                evaluate(read_experiment(settings, job.folder, paired=paired, table=table), settings, paired=paired)
+            )
         except UnconfuseError as error:
             where = job.where("experiments", index, error.setting) if error.setting else ""
             failures.append(Failure(name=settings.name, message=where + error.message))

@@ -75,6 +75,8 @@ class ClassResult(Record):
     recall: Estimate
     specificity: Estimate
     f1: Estimate
+    roc_auc: Estimate | None = omitted_if_absent()
+    average_precision: Estimate | None = omitted_if_absent()
 
 
 class Finding(Record):
@@ -158,6 +160,71 @@ class SliceResult(Record):
     too_small: bool
 
 
+class Curve(Record):
+    """Thinned for drawing. The metrics come from every score."""
+
+    name: str
+    roc: list[tuple[float, float]]  # false alarm rate, recall
+    precision_recall: list[tuple[float, float]]  # recall, precision
+    prevalence: float
+    operating_point: tuple[float, float, float | None] | None  # false alarm rate, recall, precision
+
+
+class CalibrationBin(Record):
+    up_to: float
+    count: Amount
+    claimed: float
+    observed: Estimate
+
+
+class Calibration(Record):
+    subject: Literal["positive class", "top answer"]
+    bins: list[CalibrationBin]
+
+
+class OperatingPoint(Record):
+    rule: str
+    threshold: float | None  # None if unknown, or if the rule is to flag nothing
+    tp: Amount
+    fn: Amount
+    fp: Amount
+    tn: Amount
+    precision: Estimate
+    recall: Estimate
+    f1: Estimate
+    cost: float | None = omitted_if_absent()
+
+
+class Thresholds(Record):
+    class_name: str
+    points: list[OperatingPoint]
+    unmet: list[str]
+
+
+class CostSummary(Record):
+    total: float
+    per_thousand: Estimate
+    constant_answer: str
+    constant_total: float
+    constant_per_thousand: float
+
+
+class Rates(Record):
+    """At one prevalence, with recall and the false alarm rate as measured."""
+
+    prevalence: float
+    precision: Estimate
+    found_per_thousand: Estimate
+    misses_per_thousand: Estimate
+    false_alarms_per_thousand: Estimate
+    cost_per_thousand: Estimate | None = omitted_if_absent()
+
+
+class Production(Record):
+    tested: Rates
+    expected: Rates
+
+
 class Mistake(Record):
     row: str  # its id, or its file and line
     actual: str
@@ -174,6 +241,7 @@ class Method(Record):
 
 class ExperimentResult(Record):
     name: str
+    task: Literal["single-label", "multilabel"]
     n: int
     total: Amount  # of the cells: n, or the sum of the weights
     effective_n: float | None = omitted_if_absent()  # only under sample weights
@@ -189,6 +257,11 @@ class ExperimentResult(Record):
     confusions: list[Confusion]
     slices: dict[str, dict[str, SliceResult]]  # by column and value, worst first
     mistakes: list[Mistake]
+    curves: list[Curve]
+    calibration: Calibration | None
+    thresholds: list[Thresholds]
+    costs: CostSummary | None
+    production: Production | None
     headline: Headline
     verdict: Verdict
     findings: list[Finding]

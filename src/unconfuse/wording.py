@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import floor, log10
 from typing import Literal
 
-Unit = Literal["share", "coefficient", "amount"]
+Unit = Literal["share", "area", "coefficient", "amount"]  # 94.6%, 0.946, −1 to 1, and 0 or more
 
 UNDEFINED = "undefined"
 _LONGEST_NAME_IN_PROSE = 72
@@ -43,6 +43,11 @@ def amount(value: float, significant: int = 3) -> str:
         return _signs(f"{round(value):,}")
     digits = max(0, significant - 1 - floor(log10(abs(value))))
     return _signs(f"{value:,.{digits}f}" if digits < 9 else f"{value:.{significant}g}")
+
+
+def exactly(value: float) -> str:
+    """A number that someone will type back in, such as a threshold."""
+    return repr(value).removesuffix(".0")
 
 
 def count(value: float) -> str:

@@ -3,17 +3,22 @@
 from collections.abc import Iterator
 
 from unconfuse.compute.facts import Facts
+from unconfuse.compute.thresholds import BEST_F1, LOWEST_COST
 from unconfuse.observations import NO_ANSWER
 from unconfuse.results import Advice, Finding
-from unconfuse.wording import amount, listed, percent, plural, quoted, ratio
+from unconfuse.wording import amount, exactly, listed, percent, plural, quoted, ratio
 
 _FIRST_STEPS = {
     "class-never-found": "Find out why it is never found.",
     "no-skill": "Rule out a mix-up.",
     "slice-gap": "Look at the weakest group.",
+    "costlier-than-constant": "Make it pay.",
+    "prevalence-gap": "Prepare for rarer positives.",
+    "miscalibrated": "Fix the probabilities.",
     "small-sample": "Test on more.",
 }
 _MOST_WEIGHTS = 6
+_WORTHWHILE = 0.03
 
 
 def what_to_try(facts: Facts, findings: list[Finding]) -> list[Advice]:
@@ -24,16 +29,50 @@ def what_to_try(facts: Facts, findings: list[Finding]) -> list[Advice]:
     ]
     advice = [
         *(step for can_wait, step in steps if not can_wait),
+        *_better_threshold(facts),
         *_commonest_mistake(facts),
         *_against_imbalance(facts),
         *(step for can_wait, step in steps if can_wait),
     ]
-    return advice or [Advice(title="Test it on harder data.", text="This test set holds no mistake to learn from.")]
+    if facts.sample.right == facts.sample.total:
+        advice.append(Advice(title="Test it on harder data.", text="This test set holds no mistake to learn from."))
+    return advice or [Advice(title="Read some of its mistakes.", text="`mistakes: 50` lists them by id or line.")]
+
+
+def _better_threshold(facts: Facts) -> Iterator[Advice]:
+    if len(facts.thresholds) != 1:
+        return
+    current, *others = facts.thresholds[0].points
+    for point in others:
+        cheaper = point.rule == LOWEST_COST and (point.cost or 0) < (1 - _WORTHWHILE) * (current.cost or 0)
+        better = (
+            point.rule == BEST_F1
+            and facts.costs is None
+            and (point.f1.value or 0) > (current.f1.value or 0) + _WORTHWHILE
+        )
+        if point.threshold is not None and (cheaper or better):
+            gain = (
+                f"the cost falls from {amount(current.cost or 0)} to {amount(point.cost or 0)}"
+                if cheaper
+                else f"F1 rises from {percent(current.f1.value)} to {percent(point.f1.value)}"
+            )
+            yield Advice(
+                title=f"Try a threshold of {exactly(point.threshold)}.",
+                text=f"On this data {gain}, with {plural(point.fn, 'miss', 'misses')} and "
+                f"{plural(point.fp, 'false alarm')}. Confirm it on other data first.",
+            )
 
 
 def _commonest_mistake(facts: Facts) -> Iterator[Advice]:
     sample, task = facts.sample, facts.sample.task
-    if not facts.confusions or facts.skill == "none":
+    if facts.multilabel and sample.right < sample.total:
+        worst = int((sample.mass.fn + sample.mass.fp).argmax())
+        yield Advice(
+            title="Start with the label that is most often wrong.",
+            text=f"{quoted(facts.name(worst))} has {plural(sample.mass.fn[worst], 'miss', 'misses')} and "
+            f"{plural(sample.mass.fp[worst], 'false alarm')}. Read some, and check its threshold and its labels.",
+        )
+    if not facts.confusions or facts.skill == "none" or (task.costs and task.negative is not None):
         return
     top = facts.confusions[0]
     cases = facts.noun(top.count, facts.name(top.actual))
@@ -47,7 +86,8 @@ def _commonest_mistake(facts: Facts) -> Iterator[Advice]:
             title="Decide which mistake is worse.",
             text=f"It has {plural(misses, 'miss', 'misses')} and {plural(alarms, 'false alarm')}. A lower "
             "threshold trades "
-            "misses for false alarms, and a higher one does the reverse.",
+            "misses for false alarms, and a higher one does the reverse. Set `costs` to see what each "
+            "choice would cost.",
         )
     else:
         share = percent(top.count / (sample.total - sample.right))
@@ -65,6 +105,15 @@ def _against_imbalance(facts: Facts) -> Iterator[Advice]:
     if not facts.imbalanced or sample.right == sample.total:
         return
     support, noun = sample.mass.support, facts.noun
+    if facts.multilabel:
+        rare = quoted(facts.name(sample.smallest))
+        yield Advice(
+            title="Weight the rare labels.",
+            text=f"If the training data is as uneven as this, weight each {rare} {noun.one} "
+            f"{ratio(facts.size_ratio)} times as much as one without it, or over-sample it, under-sample the "
+            "rest or synthesise more. Never change the test set.",
+        )
+        return
     shown = sample.present if len(sample.present) <= _MOST_WEIGHTS else [sample.largest, sample.smallest]
     weights = listed(
         [

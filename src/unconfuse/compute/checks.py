@@ -11,9 +11,24 @@ from unconfuse.compute.intervals import proportion_bounds
 from unconfuse.compute.metrics import METRICS
 from unconfuse.compute.slices import ERROR_RATES
 from unconfuse.results import Finding, Severity
-from unconfuse.wording import count, figure, listed, percent, plural, quoted, ratio, sentences, shortened, told_apart
+from unconfuse.wording import (
+    amount,
+    count,
+    figure,
+    gap,
+    listed,
+    percent,
+    plural,
+    quoted,
+    ratio,
+    sentences,
+    shortened,
+    told_apart,
+)
 
 SEVERITY_ORDER: dict[Severity, int] = {"critical": 0, "warning": 1, "note": 2}
+_TOLERABLE_CALIBRATION_ERROR = 0.05
+_NOTABLE_FALL_IN_PRECISION = 0.1
 
 
 class Seen(NamedTuple):
@@ -78,14 +93,15 @@ def _class_never_found(facts: Facts) -> Seen | None:
 def _no_skill(facts: Facts) -> Seen | None:
     if facts.skill != "none":
         return None
-    estimate = facts.metrics["balanced_accuracy"]
+    estimate = facts.metrics[facts.skill_metric]
     assert estimate.high is not None and estimate.no_skill is not None
     inverted = estimate.high < 0.8 * estimate.no_skill
+    measured = "Its macro F1 is" if facts.multilabel else "Averaged over the classes, the share that it finds is"
     return Seen(
         "critical",
         "The model does worse than guessing." if inverted else "The model does no better than guessing.",
-        f"Averaged over the classes it finds {percent(estimate.value)} of the {facts.noun.many} (plausibly "
-        f"{percent(estimate.low)} to {percent(estimate.high)}), and guessing finds {percent(estimate.no_skill)}.",
+        f"{measured} {percent(estimate.value)} (plausibly {percent(estimate.low)} to {percent(estimate.high)}), and "
+        f"guessing gets {percent(estimate.no_skill)}.",
         "Check whether the labels are swapped or numbered differently in training and testing."
         if inverted
         else "Before tuning, check that the predictions line up with their rows, and that the inputs carry any signal.",
@@ -94,6 +110,13 @@ def _no_skill(facts: Facts) -> Seen | None:
 
 def against_the_majority(facts: Facts) -> str:
     sample = facts.sample
+    if facts.multilabel:
+        loss = facts.metrics["hamming_loss"]
+        ours, rival = told_apart(loss.value or 0, loss.no_skill or 0)
+        return (
+            f"It gets {ours} of its yes-or-no answers wrong; one fixed answer for every {facts.noun.one} would "
+            f"get {rival} wrong."
+        )
     saved = float(sample.mass.support[sample.largest]) - sample.right
     accuracy, majority = told_apart(facts.value("accuracy"), facts.value("majority_accuracy"))
     guessing = f"always guessing {quoted(facts.name(sample.largest))}"
@@ -109,7 +132,8 @@ def against_the_majority(facts: Facts) -> str:
     "Accuracy is no higher than that of always guessing the largest class.",
 )
 def _below_majority(facts: Facts) -> Seen | None:
-    if facts.value("accuracy") > facts.value("majority_accuracy") + 1e-13:
+    estimate = facts.metrics["hamming_loss" if facts.multilabel else "accuracy"]
+    if ((estimate.value or 0) - (estimate.no_skill or 0)) * (-1 if facts.multilabel else 1) > 1e-13:
         return None
     title = "A constant answer is right at least as often."
     if facts.skill == "none":
@@ -136,6 +160,14 @@ def _imbalance(facts: Facts) -> Seen | None:
         facts.noun(sample.mass.support[index], facts.name(index)) for index in (sample.largest, sample.smallest)
     )
     hidden = percent(float(sample.mass.support[sample.smallest]) / sample.total)
+    if facts.multilabel:
+        return Seen(
+            "warning",
+            f"The labels are imbalanced, up to {ratio(facts.size_ratio)} to 1.",
+            f"There are only {small} among {count(sample.total)}, so never giving that label is wrong just {hidden} "
+            "of the time.",
+            "Read the results label by label, and weight the rare labels in training.",
+        )
     return Seen(
         "warning",
         f"The classes are imbalanced, {ratio(facts.size_ratio)} to 1.",
@@ -186,9 +218,9 @@ def _slice_gap(facts: Facts) -> Seen | None:
     ]
     if not gaps:
         return None
-    _, column, value, worst, metric = min(gaps, key=lambda gap: gap[0])
-    gap, record = worst.gaps[metric], METRICS[metric]
-    others = [f"{quoted(gap[2])} ({METRICS[gap[4]].in_a_sentence})" for gap in gaps if gap[3] is not worst]
+    _, column, value, worst, metric = min(gaps, key=lambda found: found[0])
+    found, record = worst.gaps[metric], METRICS[metric]
+    others = [f"{quoted(found[2])} ({METRICS[found[4]].in_a_sentence})" for found in gaps if found[3] is not worst]
     task = facts.sample.task
     name = record.in_a_sentence
     if task.positive is None and metric in ERROR_RATES:
@@ -198,8 +230,8 @@ def _slice_gap(facts: Facts) -> Seen | None:
         f"The model does worse where {shortened(column)} is {quoted(value)}.",
         sentences(
             f"On those {facts.noun(worst.n)}, {'its ' * (name == record.in_a_sentence)}{name} is "
-            f"{figure(gap.after, record.unit)}, "
-            f"against {figure(gap.before, record.unit)} on the rest, which the overall figure hides.",
+            f"{figure(found.after, record.unit)}, "
+            f"against {figure(found.before, record.unit)} on the rest, which the overall figure hides.",
             f"It also trails on {listed(list(dict.fromkeys(others)), 3)}." if others else None,
         ),
         "Check how well that group is covered in the training data, and whether its labels or inputs differ.",
@@ -235,4 +267,70 @@ def _score_unused(facts: Facts) -> Seen | None:
         "A score column was set aside.",
         " ".join(facts.reading.unused_scores),
         "The matrix is unaffected, but curves and calibration need a score that can be trusted.",
+    )
+
+
+@check("miscalibrated", "warning", "The whole interval of the calibration error lies above 5 points.")
+def _miscalibrated(facts: Facts) -> Seen | None:
+    if facts.calibration is None or (facts.metrics["ece"].low or 0) <= _TOLERABLE_CALIBRATION_ERROR:
+        return None
+    worst = max(facts.calibration.bins, key=lambda each: each.count * abs(each.claimed - (each.observed.value or 0)))
+    claimed, observed = told_apart(worst.claimed, worst.observed.value or 0)
+    too_high = worst.claimed > (worst.observed.value or 0)
+    if facts.calibration.subject == "top answer":
+        title, outcome = f"The model is {'over' if too_high else 'under'}confident.", "were right"
+    else:
+        title, outcome = (
+            "The scores cannot be read as probabilities.",
+            f"were {quoted(facts.name(facts.sample.task.positive or 0))}",
+        )
+    return Seen(
+        "warning",
+        title,
+        f"In {facts.noun(worst.count)} where it claimed about {claimed}, {observed} {outcome}. On average it is off by "
+        f"{gap(facts.value('ece'), 'share')}, which misleads anyone who acts on its certainty.",
+        "Recalibrate on held-out data, with temperature scaling or isotonic regression.",
+    )
+
+
+@check(
+    "costlier-than-constant",
+    "critical if beyond noise, else a warning",
+    "With `costs`, one constant answer would cost no more.",
+)
+def _costlier_than_constant(facts: Facts) -> Seen | None:
+    costs = facts.costs
+    if costs is None or not costs.total or costs.total < costs.constant_total:
+        return None
+    return Seen(
+        "critical" if (costs.per_thousand.low or 0) > costs.constant_per_thousand else "warning",
+        f"Always answering {quoted(costs.constant_answer)} would cost "
+        f"{'less' if costs.constant_total < costs.total else 'the same'}.",
+        f"The model's mistakes cost {amount(costs.total)} on these {facts.noun(facts.sample.n)}, and that one answer "
+        f"{amount(costs.constant_total)}, so it saves nothing.",
+        "Move the threshold towards the cheaper kind of mistake, or train with these costs as weights.",
+    )
+
+
+@check(
+    "prevalence-gap", "warning", "At the `prevalence` expected in production, precision is at least 10 points lower."
+)
+def _prevalence_gap(facts: Facts) -> Seen | None:
+    if facts.production is None:
+        return None
+    tested, expected = facts.production.tested, facts.production.expected
+    if (
+        tested.precision.value is None
+        or tested.precision.value - (expected.precision.value or 0) < _NOTABLE_FALL_IN_PRECISION
+    ):
+        return None
+    return Seen(
+        "warning",
+        f"In production, precision would fall to {percent(expected.precision.value)}.",
+        f"It is {percent(tested.precision.value)} here, where {percent(tested.prevalence)} of {facts.noun.many} are "
+        "positive. At "
+        f"{percent(expected.prevalence)}, every 1,000 bring {amount(expected.false_alarms_per_thousand.value or 0)} "
+        "false alarms "
+        f"beside {amount(expected.found_per_thousand.value or 0)} real finds.",
+        "Plan for that many false alarms, or raise the threshold.",
     )

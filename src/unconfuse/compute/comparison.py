@@ -1,6 +1,6 @@
 """A candidate against its baseline."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from heapq import nlargest
 from typing import Any
 
@@ -26,7 +26,16 @@ def shared_metrics(pair: Pair) -> list[Metric]:
     """Those that mean the same on both sides."""
     old, new = pair.old.result, pair.new.result
     metrics = (METRICS[name] for name in HEADLINE_CHOICES if name in old.metrics and name in new.metrics)
-    return [metric for metric in metrics if metric.applies is not with_positive or old.positive == new.positive]
+    unlike = set() if old.positive == new.positive else {"average_precision", "cost_per_row", "ece"}
+    if old.method.settings.get("costs") != new.method.settings.get("costs"):
+        unlike.add("cost_per_row")
+    if old.calibration and new.calibration and old.calibration.subject != new.calibration.subject:
+        unlike.add("ece")
+    return [
+        each
+        for each in metrics
+        if each.id not in unlike and (each.applies is not with_positive or old.positive == new.positive)
+    ]
 
 
 def headline_of(pair: Pair) -> Metric:
@@ -41,6 +50,13 @@ def headline_of(pair: Pair) -> Metric:
 
 
 def difference(pair: Pair, metric: Metric) -> Difference:
+    if pair.alignment and metric.needs_rows:
+        old, new = (side.measurements.get(metric.id) for side in (pair.old, pair.new))
+        if old is None or new is None:
+            return Difference(value=None)
+        order = pair.alignment[1]
+        new = new if order is None else replace(new, pull=new.pull[order])
+        return differences.paired_measurements(metric, old, new, pair.old.rows.amounts)
     if pair.alignment:
         return differences.paired(metric, *pair.joint)
     estimates = pair.old.result.metrics[metric.id], pair.new.result.metrics[metric.id]
@@ -58,6 +74,8 @@ def headline_test(pair: Pair, metric: Metric) -> Difference:
     before = (
         pair.old.result.metrics[metric.id] if metric.needs_rows else differences.at_class_mix(metric, old, old_sizes)
     )
+    if not metric.applies(pair.new.rows):  # Its scores were not kept, as it has another headline.
+        return difference(pair, metric)
     after = differences.at_class_mix(metric, metric.input_from(pair.new.rows), new_sizes)
     return differences.unpaired_estimates(metric, before, after)
 

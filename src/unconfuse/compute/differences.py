@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unconfuse.compute.estimators import Estimator, strongest
+from unconfuse.compute.estimators import Estimator, FromCounts, strongest
 from unconfuse.compute.intervals import Measurement, Z, divide, effective_size, proportion_bounds
 from unconfuse.compute.metric import Metric
 from unconfuse.compute.sample import Sample
@@ -99,13 +99,15 @@ def paired(metric: Metric, old: Sample, new: Sample) -> Difference:
                 (gained | lost) @ amounts.squares,
             ]
             return paired_shares(*np.array([*sums, scope @ amounts.mass, scope @ amounts.squares])).each()[0]
+    assert isinstance(estimator, FromCounts)
     unseen = _unseen_changes(estimator, old, new)
     return paired_measurements(metric, estimator.measure(old), estimator.measure(new), amounts, unseen)
 
 
 def paired_measurements(
-    metric: Metric, old: Measurement, new: Measurement, amounts: Amounts, unseen: tuple[float, float]
+    metric: Metric, old: Measurement, new: Measurement, amounts: Amounts, unseen: tuple[float, float] | None = None
 ) -> Difference:
+    unseen = unseen or (hypot(new.unseen[0], old.unseen[1]), hypot(new.unseen[1], old.unseen[0]))
     change = Measurement(new.value - old.value, new.pull - old.pull, new.bias - old.bias, unseen)
     spread = Z * change.variance(amounts) ** 0.5
     down, up = change.widened(spread, spread)
@@ -128,7 +130,7 @@ def class_changes(old: Sample, new: Sample) -> tuple[Floats, Floats, Floats]:
     return fixed, broken, squares
 
 
-def _unseen_changes(estimator: Estimator, old: Sample, new: Sample) -> tuple[float, float]:
+def _unseen_changes(estimator: FromCounts, old: Sample, new: Sample) -> tuple[float, float]:
     """A class in which no row happened to be fixed, or none broken, may still differ between the models."""
     present, none = old.present, old.present[:0]
     as_misses, as_hits = np.split(estimator.doses(old, misses=present, false_alarms=none, hits=present), 2, axis=1)

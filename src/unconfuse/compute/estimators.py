@@ -24,8 +24,7 @@ class Estimator(ABC):
         """NaN where undefined."""
 
     @abstractmethod
-    def after(self, sample: Sample, outcomes: Outcomes, change: Floats) -> Floats:
-        """For each of the outcomes alone, the value once the sample has `change` more weight of it."""
+    def measure(self, sample: Sample) -> Measurement: ...
 
     def as_proportion(self) -> "Proportion | None":
         """The share of rows that this metric is, or rises with."""
@@ -36,6 +35,12 @@ class Estimator(ABC):
         down, up = measurement.distances(sample.amounts)
         least = 0.0 if down or up else Z * Z / (sample.effective_n + Z * Z)
         return measurement.value - max(down, least), measurement.value + max(up, least)
+
+
+class FromCounts(Estimator):
+    @abstractmethod
+    def after(self, sample: Sample, outcomes: Outcomes, change: Floats) -> Floats:
+        """For each of the outcomes alone, the value once the sample has `change` more weight of it."""
 
     def measure(self, sample: Sample) -> Measurement:
         """The jackknife. Rows in one cell are alike, so it takes a step per cell and not per row."""
@@ -88,7 +93,7 @@ def _left(before: Floats | float, change: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class Ratio(Estimator):
+class Ratio(FromCounts):
     """One sum over the rows divided by another."""
 
     parts: Callable[[Sample, Outcomes], tuple[Floats, Floats]]
@@ -127,7 +132,7 @@ def _unchanged(share: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class OneClass(Estimator):
+class OneClass(FromCounts):
     """A share within one class's 2×2 table, or an increasing function of one."""
 
     parts: Callable[[Quadrants], tuple[Floats, Floats]]
@@ -136,12 +141,10 @@ class OneClass(Estimator):
     def values(self, quadrants: Quadrants) -> Floats:
         return self.scale(np.minimum(divide(*self.parts(quadrants)), 1))
 
-    def sizes(self, sample: Sample) -> Floats:
-        return effective_size(self.parts(sample.mass)[1], self.parts(sample.squares)[1])
-
-    def for_each_class(self, sample: Sample) -> tuple[Floats, Floats, Floats]:
-        low, high = proportion_bounds(divide(*self.parts(sample.mass)), self.sizes(sample))
-        return self.values(sample.mass), self.scale(low), self.scale(high)
+    def with_bounds(self, mass: Quadrants, squares: Quadrants) -> tuple[Floats, Floats, Floats]:
+        top, bottom = self.parts(mass)
+        low, high = proportion_bounds(divide(top, bottom), effective_size(bottom, self.parts(squares)[1]))
+        return self.values(mass), self.scale(low), self.scale(high)
 
     def as_proportion(self) -> Proportion:
         return Proportion(lambda sample, outcomes: self.parts(_positive_quadrants(sample, outcomes)))
@@ -173,7 +176,7 @@ def _positive_quadrants(sample: Sample, outcomes: Outcomes) -> Quadrants:
 
 
 @dataclass(frozen=True)
-class AcrossClasses(Estimator):
+class AcrossClasses(FromCounts):
     """A function of sums over the classes.
 
     `terms` maps each class's (tp, support, called) to the values to be summed; `combine` takes the total weight and

@@ -1,7 +1,6 @@
 """One experiment's observations, to its part of results.json."""
 
-from dataclasses import dataclass, replace
-from math import isnan
+from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Any
 
@@ -9,20 +8,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unconfuse.compute.advice import what_to_try
+from unconfuse.compute.calibration import calibration
 from unconfuse.compute.checks import run_checks
-from unconfuse.compute.estimators import OneClass
+from unconfuse.compute.costs import cost_summary
+from unconfuse.compute.curves import curves
 from unconfuse.compute.facts import Facts
 from unconfuse.compute.headline import choose_headline
-from unconfuse.compute.matrix_metrics import PER_CLASS_METRICS
+from unconfuse.compute.intervals import Measurement
+from unconfuse.compute.matrix_metrics import table_columns
 from unconfuse.compute.metrics import METRICS
 from unconfuse.compute.mistakes import list_mistakes
+from unconfuse.compute.prevalence import production
 from unconfuse.compute.sample import Sample
+from unconfuse.compute.score_metrics import ranking_by_class
 from unconfuse.compute.slices import slice_results
+from unconfuse.compute.thresholds import threshold_tables
 from unconfuse.compute.verdict import judge
-from unconfuse.compute.worked import quiz, worked_formulas
+from unconfuse.compute.worked import quiz, worked_formulas, worked_scores
 from unconfuse.config.models import Experiment
-from unconfuse.observations import Observations
-from unconfuse.results import ClassResult, Estimate, ExperimentResult, Method
+from unconfuse.observations import Observations, Scores
+from unconfuse.results import ClassResult, ExperimentResult, Method
 from unconfuse.wording import Noun
 
 
@@ -34,11 +39,21 @@ class Evaluated:
     rows: Sample
     in_row_order: bool
     ids: NDArray[np.uint64] | None
+    measurements: dict[str, Measurement] = field(default_factory=dict)  # of the score metrics, row by row
 
 
-def evaluate(observations: Observations, settings: Experiment) -> Evaluated:
+def evaluate(observations: Observations, settings: Experiment, *, paired: bool = False) -> Evaluated:
+    """`paired` keeps what a row-by-row comparison of the score metrics needs, which is far less than the scores."""
     rows = Sample.of(observations)
-    return Evaluated(_result(rows, observations, settings), rows, observations.in_row_order, observations.ids)
+    result = _result(rows, observations, settings)
+    defined = [METRICS[name] for name, estimate in result.metrics.items() if estimate.value is not None]
+    measurements = {
+        metric.id: metric.estimator.measure(rows).compact() for metric in defined if metric.needs_rows and paired
+    }
+    kept = replace(rows, scores=rows.scores if METRICS[result.headline.metric].needs_rows else Scores())
+    if not rows.outcomes.multilabel:
+        vars(kept)["counted"] = rows.counted
+    return Evaluated(result, kept, observations.in_row_order, observations.ids, measurements)
 
 
 def _result(rows: Sample, observations: Observations, settings: Experiment) -> ExperimentResult:
@@ -48,13 +63,21 @@ def _result(rows: Sample, observations: Observations, settings: Experiment) -> E
     }
     facts = Facts(sample, metrics, settings, observations.reading, Noun())
     headline = choose_headline(facts)
-    facts = replace(facts, slices=slice_results(rows, observations.slices, METRICS[headline.metric]))
+    facts = replace(
+        facts,
+        slices=slice_results(rows, observations.slices, METRICS[headline.metric]),
+        calibration=calibration(rows),
+        thresholds=threshold_tables(rows, settings),
+        costs=cost_summary(sample, metrics),
+        production=production(sample, metrics, settings.prevalence),
+    )
     findings = run_checks(facts)
-    per_class = class_results(sample)
-    worked = worked_formulas(facts, per_class)
+    per_class = class_results(rows)
+    worked = worked_formulas(facts, per_class) + worked_scores(rows, facts)
     reading = observations.reading
     return ExperimentResult(
         name=settings.name,
+        task="multilabel" if sample.outcomes.multilabel else "single-label",
         n=sample.n,
         total=sample.plain(sample.total),
         effective_n=sample.effective_n if sample.amounts.weighted else None,
@@ -70,6 +93,11 @@ def _result(rows: Sample, observations: Observations, settings: Experiment) -> E
         confusions=facts.confusions,
         slices=facts.slices,
         mistakes=list_mistakes(rows, observations.identify, settings.mistakes),
+        curves=curves(rows),
+        calibration=facts.calibration,
+        thresholds=facts.thresholds,
+        costs=facts.costs,
+        production=facts.production,
         headline=headline,
         verdict=judge(facts, headline, findings),
         findings=findings,
@@ -82,21 +110,16 @@ def _result(rows: Sample, observations: Observations, settings: Experiment) -> E
     )
 
 
-def class_results(sample: Sample) -> dict[str, ClassResult]:
-    counts = sample.mass
-    columns: dict[str, list[Any]] = {
-        key: sample.plain(getattr(counts, key)) for key in ("support", "tp", "fn", "fp", "tn")
+def class_results(rows: Sample) -> dict[str, ClassResult]:
+    sample = rows.counted
+    columns = table_columns(sample, sample.mass, sample.squares)
+    columns |= {
+        "support": sample.plain(sample.mass.support),
+        "rows": sample.rows.support.round().astype(np.int64).tolist(),
     }
-    columns["rows"] = sample.rows.support.round().astype(np.int64).tolist()
-    for metric in PER_CLASS_METRICS:
-        assert isinstance(metric.estimator, OneClass)
-        undefined = Estimate(value=None, reason=metric.undefined_when)
-        figures = zip(*(array.tolist() for array in metric.estimator.for_each_class(sample)), strict=True)
-        columns[metric.id] = [
-            undefined if isnan(value) else {"value": value, "low": low, "high": high} for value, low, high in figures
-        ]
-    rows = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
-    return dict(zip(sample.task.classes, map(ClassResult.model_validate, rows), strict=True))
+    columns |= ranking_by_class(rows)
+    records = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
+    return dict(zip(sample.task.classes, map(ClassResult.model_validate, records), strict=True))
 
 
 def _recorded(settings: Experiment) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import numpy as np
 from unconfuse.compute.sample import Sample
 from unconfuse.config.models import Experiment
 from unconfuse.observations import Ints, Reading
-from unconfuse.results import Confusion, Estimate, SliceResult
+from unconfuse.results import Calibration, Confusion, CostSummary, Estimate, Production, SliceResult, Thresholds
 from unconfuse.wording import Noun, count, listed, quoted
 
 IMBALANCE_RATIO = 3
@@ -25,6 +25,18 @@ class Facts:
     reading: Reading
     noun: Noun
     slices: dict[str, dict[str, SliceResult]] = field(default_factory=dict)
+    calibration: Calibration | None = None
+    thresholds: list[Thresholds] = field(default_factory=list)
+    costs: CostSummary | None = None
+    production: Production | None = None
+
+    @property
+    def multilabel(self) -> bool:
+        return self.sample.outcomes.multilabel
+
+    @property
+    def skill_metric(self) -> str:
+        return "macro_f1" if self.multilabel else "balanced_accuracy"
 
     def name(self, index: int | np.integer) -> str:
         return self.sample.task.classes[index]
@@ -48,7 +60,10 @@ class Facts:
 
     @cached_property
     def size_ratio(self) -> float:
+        """The largest class to the smallest or, with several labels, the rarest label's absence to its presence."""
         support = self.sample.mass.support
+        if self.multilabel:
+            return float(self.sample.total / support[self.sample.smallest] - 1)
         return float(support[self.sample.largest] / support[self.sample.smallest])
 
     @property
@@ -58,8 +73,8 @@ class Facts:
     @cached_property
     def skill(self) -> str:
         """ "shown", "none", "unclear" (too few rows to tell) or "untestable" (only one class has rows)."""
-        estimate = self.metrics["balanced_accuracy"]
-        if len(self.sample.present) < 2:
+        estimate = self.metrics[self.skill_metric]
+        if len(self.sample.present) < 2 and not self.multilabel:
             return "untestable"
         assert estimate.low is not None and estimate.high is not None and estimate.no_skill is not None
         if estimate.low > estimate.no_skill:

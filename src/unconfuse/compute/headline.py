@@ -9,6 +9,17 @@ from unconfuse.wording import capitalised, figure, listed, quoted, ratio, told_a
 
 def _suited(facts: Facts) -> tuple[str, str]:
     sample = facts.sample
+    if sample.task.costs:
+        return (
+            "cost_per_row",
+            "Costs were given for the mistakes, and their average is what using this model would cost.",
+        )
+    if facts.multilabel:
+        return (
+            "macro_f1",
+            f"A {facts.noun.one} can have several labels or none. Macro F1 counts every label the same, and gives no "
+            "credit for the many that are rightly left off.",
+        )
     if len(sample.present) < 2:
         return "accuracy", "Only one class has any rows, so accuracy is the share of that class that is found."
     if not facts.imbalanced:

@@ -1,6 +1,6 @@
 """95% intervals. docs/methods.md gives the reasoning and their measured coverage."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import hypot, sqrt
 from statistics import NormalDist
 
@@ -58,6 +58,10 @@ class Measurement:
     pull: Floats  # for each record, how far one unit of weight in it moves the value
     bias: float = 0.0
     unseen: tuple[float, float] = (0.0, 0.0)  # how far down and up outcomes that never occurred could move it
+
+    def compact(self) -> "Measurement":
+        """Single precision halves the memory of a large test set, where its error is far below the noise."""
+        return replace(self, pull=self.pull.astype(np.float32)) if len(self.pull) > 100_000 else self
 
     def variance(self, amounts: Amounts) -> float:
         return float(np.einsum("i,i,i->", self.pull, self.pull, amounts.squares))

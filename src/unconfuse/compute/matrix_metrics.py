@@ -1,13 +1,15 @@
 """The metrics that come from the confusion matrix."""
 
 from collections.abc import Callable
+from math import isnan
+from typing import Any
 
 import numpy as np
 
 from unconfuse.compute.estimators import AcrossClasses, OneClass, Proportion
 from unconfuse.compute.intervals import divide
 from unconfuse.compute.metric import Metric, any_task, with_positive
-from unconfuse.compute.sample import Outcomes, Sample
+from unconfuse.compute.sample import Outcomes, Quadrants, Sample
 from unconfuse.compute.yardsticks import always_largest, always_positive, chance
 from unconfuse.observations import Floats
 
@@ -244,3 +246,16 @@ MATRIX_METRICS = [
     ),
 ]
 PER_CLASS_METRICS = [PRECISION, RECALL, SPECIFICITY, F1]
+
+
+def table_columns(sample: Sample, mass: Quadrants, squares: Quadrants) -> dict[str, list[Any]]:
+    """The counts and metrics of many 2×2 tables, as plain values for results.json."""
+    columns: dict[str, list[Any]] = {key: sample.plain(getattr(mass, key)) for key in ("tp", "fn", "fp", "tn")}
+    for metric in PER_CLASS_METRICS:
+        assert isinstance(metric.estimator, OneClass)
+        undefined = {"value": None, "reason": metric.undefined_when}
+        figures = zip(*(array.tolist() for array in metric.estimator.with_bounds(mass, squares)), strict=True)
+        columns[metric.id] = [
+            undefined if isnan(value) else {"value": value, "low": low, "high": high} for value, low, high in figures
+        ]
+    return columns

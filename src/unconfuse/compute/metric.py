@@ -10,7 +10,7 @@ from unconfuse.compute.yardsticks import Yardstick, shuffled
 from unconfuse.results import Definition, Estimate, Step
 from unconfuse.wording import Unit, in_a_sentence
 
-_RANGES: dict[Unit, tuple[float, float]] = {"share": (0, 1), "coefficient": (-1, 1), "amount": (0, inf)}
+_RANGES: dict[Unit, tuple[float, float]] = {"share": (0, 1), "area": (0, 1), "coefficient": (-1, 1), "amount": (0, inf)}
 
 
 def single_label(sample: Sample) -> bool:
@@ -19,6 +19,10 @@ def single_label(sample: Sample) -> bool:
 
 def with_positive(sample: Sample) -> bool:
     return sample.task.positive is not None
+
+
+def multi_label(sample: Sample) -> bool:
+    return sample.outcomes.multilabel
 
 
 def any_task(_: Sample) -> bool:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from unconfuse.compute.intervals import divide, effective_size
-from unconfuse.observations import NO_ANSWER, Amounts, Flags, Floats, Ints, Observations, Scores, grouped
+from unconfuse.observations import NO_ANSWER, Amounts, Costs, Flags, Floats, Ints, Observations, Scores, grouped
 
 
 class Entries(NamedTuple):
@@ -100,6 +100,7 @@ class Task:
 
     classes: list[str]
     positive: int | None = None
+    costs: Costs | None = None
 
     @property
     def real_classes(self) -> int:
@@ -120,7 +121,7 @@ class Sample:
 
     @classmethod
     def of(cls, observations: Observations) -> Sample:
-        task = Task(observations.classes, observations.positive)
+        task = Task(observations.classes, observations.positive, observations.costs)
         return cls(
             task, Outcomes(observations.actual, observations.predicted), observations.amounts, observations.scores
         )
@@ -195,6 +196,11 @@ class Sample:
     @cached_property
     def recalls(self) -> Floats:
         return divide(self.mass.tp, self.mass.support)
+
+    @cached_property
+    def memo(self) -> dict[str, Any]:
+        """Work that several metrics share, such as sorting the scores."""
+        return {}
 
     def plain(self, amounts: Floats | float) -> Any:
         """As Python numbers, which are whole unless there are weights."""

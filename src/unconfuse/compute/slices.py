@@ -16,7 +16,7 @@ from unconfuse.results import Difference, SliceResult
 ERROR_RATES = ("false_negative_rate", "false_positive_rate")
 _FEWEST_ROWS_TO_TEST = 10
 _MANY_SLICES = 100  # beyond which a slice gets only its main metrics
-_MAIN_METRICS = ("accuracy", "balanced_accuracy", "macro_f1", "precision", "recall", "f1")
+_MAIN_METRICS = ("accuracy", "balanced_accuracy", "macro_f1", "precision", "recall", "f1", "micro_f1", "exact_match")
 
 
 def slice_results(rows: Sample, slicings: dict[str, Slicing], headline: Metric) -> dict[str, dict[str, SliceResult]]:

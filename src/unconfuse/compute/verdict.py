@@ -4,10 +4,17 @@ from unconfuse.compute.checks import against_the_majority
 from unconfuse.compute.facts import Facts
 from unconfuse.compute.headline import reaches
 from unconfuse.results import Finding, Headline, Status, Verdict
-from unconfuse.wording import count, percent, plural, quoted, sentences, told_apart
+from unconfuse.wording import amount, count, percent, plural, quoted, sentences, told_apart
 
 # Findings about the model that temper a verdict, as opposed to those about the test set.
-_TEMPERING = ("class-never-found", "slice-gap", "rows-dropped")
+_TEMPERING = (
+    "class-never-found",
+    "slice-gap",
+    "rows-dropped",
+    "costlier-than-constant",
+    "prevalence-gap",
+    "miscalibrated",
+)
 _TOLERABLE_SHARE_OF_WEAK_CLASSES = 0.1
 
 
@@ -22,7 +29,7 @@ def judge(facts: Facts, headline: Headline, findings: list[Finding]) -> Verdict:
             None if lost_one else first.detail,
             comparison
             if "below-majority" in by_code or not lost_one
-            else f"Its {percent(facts.value('accuracy'))} accuracy hides this. {first.detail}",
+            else sentences(comparison, f"That hides this {'label' if facts.multilabel else 'class'}.", first.detail),
             "Taken class by class, it does no better than guessing."
             if "no-skill" in by_code and first.code != "no-skill"
             else None,
@@ -53,10 +60,21 @@ def judge(facts: Facts, headline: Headline, findings: list[Finding]) -> Verdict:
         "A perfect score is rare, so check that no test data leaked into training." if perfect else None,
         None if perfect else _tally(facts, counted=not weakness and met),
         None if perfect or (weakness or "").startswith("finds only") else _detail(facts),
+        _cost(facts),
         tempering.title if tempering else None,
         headline.target_reading,
     )
     return Verdict(status=status, title=title, text=text)
+
+
+def _cost(facts: Facts) -> str | None:
+    costs = facts.costs
+    if costs is None:
+        return None
+    return (
+        f"Its mistakes cost {amount(costs.per_thousand.value or 0)} per 1,000 {facts.noun.many}, against "
+        f"{amount(costs.constant_per_thousand)} for always answering {quoted(costs.constant_answer)}."
+    )
 
 
 def about(name: str, verdict: Verdict) -> str:
@@ -71,6 +89,18 @@ def about(name: str, verdict: Verdict) -> str:
 
 def _tally(facts: Facts, counted: bool = False) -> str:
     sample = facts.sample
+    if facts.multilabel:
+        share = percent(facts.value("exact_match"))
+        start = (
+            f"That is {share}, counting only those with every label right"
+            if counted
+            else f"It got every label right in {count(sample.right)} of {facts.noun(sample.total)} ({share})"
+        )
+        return (
+            f"{start}. It found {count(sample.mass.tp.sum())} of "
+            f"{plural(sample.mass.support.sum(), 'true label')}, with "
+            f"{plural(sample.mass.fp.sum(), 'false alarm')}."
+        )
     accuracy, majority = told_apart(facts.value("accuracy"), facts.value("majority_accuracy"))
     start = (
         f"That is {accuracy}"

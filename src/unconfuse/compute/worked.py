@@ -5,6 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from unconfuse.compute.costs import COST
+from unconfuse.compute.estimators import Ratio
 from unconfuse.compute.facts import Facts
 from unconfuse.compute.matrix_metrics import (
     ACCURACY,
@@ -18,6 +20,9 @@ from unconfuse.compute.matrix_metrics import (
 )
 from unconfuse.compute.metric import Metric
 from unconfuse.compute.metrics import METRICS
+from unconfuse.compute.sample import Sample
+from unconfuse.compute.score_estimators import FromScores
+from unconfuse.compute.score_metrics import is_averaged
 from unconfuse.observations import Ints
 from unconfuse.results import ClassResult, Headline, Question, Step, WorkedFormula, WorkedGroup
 from unconfuse.wording import count, figure, percent, quoted, sentences
@@ -65,17 +70,25 @@ def worked_formulas(facts: Facts, per_class: dict[str, ClassResult]) -> list[Wor
         ]
         lead = "With" if sample.task.positive is not None else "Taking, for the example,"
         return [WorkedGroup(introduction=f"{lead} {quoted(name)} as the positive class, {counts}.", formulas=formulas)]
-    accuracy = worked(ACCURACY, facts.value("accuracy"), Step(top=count(sample.right), bottom=count(sample.total)))
+    share_right = METRICS["exact_match"] if facts.multilabel else ACCURACY
+    accuracy = worked(
+        share_right, facts.value(share_right.id), Step(top=count(sample.right), bottom=count(sample.total))
+    )
+    each_alone = (
+        "Each label has a 2×2 table" if facts.multilabel else "Each class is scored against all others together"
+    )
     zeros = sum(each.precision.value is None and each.support > 0 for each in per_class.values())
     return [
         WorkedGroup(
-            introduction=f"Each class is scored against all the others together. For {quoted(name)}, {counts}.",
+            introduction=f"{each_alone}. For {quoted(name)}, {counts}.",
             formulas=one_class,
         ),
         WorkedGroup(
             introduction=sentences(
-                "The classes are then averaged. A macro average counts each class the same; a weighted one counts "
-                "each by its size.",
+                "A macro average counts each label the same; a micro average pools their counts first."
+                if facts.multilabel
+                else "The classes are then averaged. A macro average counts each the same; a weighted one, "
+                "by its size.",
                 f"Precision is undefined for {zeros:,} never predicted, and counts as 0 in an average."
                 if zeros
                 else None,
@@ -99,11 +112,42 @@ def _averages(facts: Facts, per_class: dict[str, ClassResult]) -> list[WorkedFor
         return worked(metric, facts.value(metric.id), Step(top=top, bottom=count(bottom)))
 
     present = sample.present
+    macro_f1 = average(MACRO_F1, active, lambda own: percent(own.f1.value), len(active), _MOST_TERMS)
+    if facts.multilabel:
+        tp, fp, fn = (count(each.sum()) for each in (sample.mass.tp, sample.mass.fp, sample.mass.fn))
+        return [
+            macro_f1,
+            worked(
+                METRICS["micro_f1"], facts.value("micro_f1"), Step(top=f"2 × {tp}", bottom=f"2 × {tp} + {fp} + {fn}")
+            ),
+            worked(
+                METRICS["hamming_loss"],
+                facts.value("hamming_loss"),
+                Step(top=f"{fp} + {fn}", bottom=f"{count(sample.total)} × {sample.size:,}"),
+            ),
+        ]
     return [
         average(BALANCED_ACCURACY, present, lambda own: percent(own.recall.value), len(present), _MOST_TERMS),
-        average(MACRO_F1, active, lambda own: percent(own.f1.value), len(active), _MOST_TERMS),
+        macro_f1,
         average(WEIGHTED_F1, present, lambda own: f"{count(own.support)} × {percent(own.f1.value)}", sample.total, 3),
     ]
+
+
+def worked_scores(rows: Sample, facts: Facts) -> list[WorkedGroup]:
+    """The metrics beyond the matrix that are one sum over another."""
+    formulas = []
+    for name, estimate in facts.metrics.items():
+        metric = METRICS[name]
+        if (metric.needs_rows or name == COST.id) and estimate.value is not None:
+            assert isinstance(metric.estimator, Ratio | FromScores)
+            top, bottom = metric.estimator.sums(metric.input_from(rows))
+            symbols = (
+                [Step(top=f"sum of each class's {metric.in_a_sentence}", bottom="classes")]
+                if is_averaged(metric, rows)
+                else None
+            )
+            formulas.append(worked(metric, estimate.value, Step(top=count(top), bottom=count(bottom)), symbols=symbols))
+    return [WorkedGroup(introduction="These need more than the matrix.", formulas=formulas)] if formulas else []
 
 
 def quiz(

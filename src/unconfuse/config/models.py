@@ -11,6 +11,7 @@ from unconfuse.errors import did_you_mean
 from unconfuse.limits import MAX_CLASSES, MAX_EXPERIMENTS, MAX_LABEL_LENGTH, MAX_ROWS
 
 SWITCHED_OFF = "none"
+_NEED_ROWS = ("slices", "mistakes", "threshold", "min_precision", "min_recall")
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " ", "pipe": "|"}
 
 
@@ -61,6 +62,8 @@ Name = Annotated[str, Field(min_length=1, max_length=MAX_LABEL_LENGTH), BeforeVa
 Names = Annotated[list[Name], BeforeValidator(_as_list)]
 Paths = Annotated[list[Text], Field(min_length=1), BeforeValidator(_as_list)]
 Level = Annotated[float, BeforeValidator(_percentage)]
+Share = Annotated[Level, Field(gt=0, le=1)]
+Cost = Annotated[float, Field(ge=0, le=1e15)]
 Format = Literal["html", "pdf"]
 FORMAT_NAMES: tuple[str, ...] = get_args(Format)
 Formats = Annotated[list[Format], BeforeValidator(_comma_separated)]
@@ -95,7 +98,7 @@ class Columns(Settings):
 
 class Experiment(Settings):
     # Defaults that an experiment with a `matrix` does not inherit.
-    FILE_KEYS: ClassVar = ("predictions", "truth", "columns", "threshold", "slices", "mistakes")
+    FILE_KEYS: ClassVar = ("predictions", "truth", "columns", *_NEED_ROWS)
 
     name: Name = setting("Names the experiment in every document.", ...)
     predictions: Paths | None = setting("A file, a glob, a folder of parts, or a list of them.")
@@ -113,7 +116,18 @@ class Experiment(Settings):
     invalid: Literal["stop", "drop", "wrong"] = setting(
         "What to do with a missing label or score, or a label outside `classes`.", "stop"
     )
-    threshold: float | None = setting("A score at or above this is positive. Overrides a predicted column.")
+    task: Literal["single-label", "binary", "multiclass", "multilabel"] = setting(
+        "`multilabel` for several labels a row. The other three all mean one.", "single-label"
+    )
+    threshold: Level | dict[Name, Level] | None = setting(
+        "A score at or above this is positive. Overrides a predicted column. Multi-label: one, or one per label."
+    )
+    min_precision: Share | None = setting("Show the threshold that finds the most while reaching this precision.")
+    min_recall: Share | None = setting("Show the most precise threshold that reaches this recall.")
+    costs: dict[Name, Cost | dict[Name, Cost]] | None = setting(
+        "Of a `false_negative` and a `false_positive`; or by actual class, then predicted class, with a `default`."
+    )
+    prevalence: Annotated[Level, Field(gt=0, lt=1)] | None = setting("The share of positives expected in production.")
     slices: Names = setting("Columns by whose values the results are broken down.", [])
     mistakes: int = setting("List up to this many misclassified rows in the HTML and a CSV.", 0, ge=0, le=100_000)
     headline: Name | None = setting("The metric to judge by. By default it is chosen from the data.")
@@ -132,8 +146,14 @@ class Experiment(Settings):
             raise problem(
                 f"`classes` must name from 2 to {MAX_CLASSES:,} classes, not {len(self.classes):,}.", "classes"
             )
+        if self.task == "multilabel":
+            for key in ("matrix", "positive", "costs", "prevalence", "min_precision", "min_recall"):
+                if getattr(self, key) is not None:
+                    raise problem(f"`{key}` does not apply to `task: multilabel`. Remove it, or set it to null.", key)
+        elif isinstance(self.threshold, dict):
+            raise problem("a `threshold` for each label needs `task: multilabel`. Give one number.", "threshold")
         if self.matrix is not None:
-            for key in ("slices", "mistakes", "threshold"):
+            for key in _NEED_ROWS:
                 if getattr(self, key):
                     raise problem(f"`{key}` needs rows, which a `matrix` does not have. Use `predictions`.", key)
             if self.predictions or self.truth:

@@ -84,11 +84,11 @@ def is_off(settings: Experiment, role: str) -> bool:
     return isinstance(value, str) and value.lower() in (SWITCHED_OFF, "false")
 
 
-def by_usual_name(role: str, header: Iterable[str], table: Table) -> str | None:
+def by_usual_name(role: str, header: Iterable[str], table: Table, *, sure_only: bool = False) -> str | None:
     keys = [(name, column_key(name)) for name in header]
     if any(key.endswith("false") for _, key in keys):  # `True` beside `False` is named after a class
         keys = [(name, key) for name, key in keys if not key.endswith("true") or key == "ytrue"]
-    for pattern in USUAL_NAMES[role]:
+    for pattern in USUAL_NAMES[role][: 1 if sure_only else 2]:
         candidates = [name for name, key in keys if re.fullmatch(pattern, key)]
         if len(set(candidates)) > 1:
             otherwise = f"with --{role}" if role in ("actual", "predicted") else f"use neither with `{role}: none`"

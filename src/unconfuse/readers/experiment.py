@@ -11,6 +11,7 @@ from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.observations import Amounts, Observations, Reading
 from unconfuse.readers.classes import Classes, declared_classes
+from unconfuse.readers.costs import resolve_costs
 from unconfuse.readers.positive import choose_positive
 from unconfuse.readers.sources import Source, find_sources
 
@@ -34,7 +35,8 @@ def read_experiment(settings: Experiment, folder: Path, *, paired: bool, table: 
     for (_, source), version in zip(every_file, before, strict=True):
         if source.version() != version:
             raise UnconfuseError(f"{source.name} changed while it was being read. Run again once it is complete.")
-    return replace(observations, reading=replace(observations.reading, inputs=inputs))
+    costs = resolve_costs(settings, observations, declared)
+    return replace(observations, costs=costs, reading=replace(observations.reading, inputs=inputs))
 
 
 def _from_tables(
@@ -56,6 +58,10 @@ def _from_tables(
     predictions = table or open_table(sources["predictions"], hints)
     truth = open_table(sources["truth"], hints) if sources["truth"] else None
     try:
+        if settings.task == "multilabel":
+            from unconfuse.readers.multi_label import read_multi_label
+
+            return read_multi_label(predictions, truth, declared, settings, paired)
         return read_single_label(predictions, truth, declared, settings, paired)
     except (pl.exceptions.PolarsError, OSError) as error:
         parts = [part for each in (predictions, truth) if each for part in each.parts]

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unconfuse.config.models import Experiment
-from unconfuse.observations import Amounts, Flags, Ints, Slicing
+from unconfuse.errors import UnconfuseError
+from unconfuse.observations import Amounts, Flags, Ints, Observations, Slicing
 from unconfuse.readers.columns import Roles, add_amount_roles, is_off, own_id
 from unconfuse.readers.ids import hashed
 from unconfuse.readers.joining import check_joinable_by_row, joined_on_id
@@ -32,6 +33,10 @@ class Loaded:
     @cached_property
     def amounts(self) -> Amounts:
         return amounts_of(*self.tables)
+
+    @property
+    def one_row_each(self) -> bool:
+        return self.predictions.in_row_order and not any("count" in records.roles for records in self.tables)
 
     def columns(self) -> dict[str, str]:
         roles = ("actual", "predicted", "id", "count", "weight")
@@ -100,3 +105,28 @@ def load(tables: list[tuple[Table, Roles]], settings: Experiment, *, each_row: b
         notes.append("The truth was joined by row order.")
         ids = hashed(truth.frame["id"]) if "id" in truth.frame else ids
     return Loaded(predictions, truth, ids, notes)
+
+
+def finished(observations: Observations, loaded: Loaded, settings: Experiment, bad: Flags) -> Observations:
+    """Leave out what `invalid: drop` and counts of 0 leave out, and add slices and row names."""
+    amounts = observations.amounts
+    dropped = bad if settings.invalid == "drop" else np.zeros_like(bad)
+    gone = dropped if amounts.one_each else dropped | (amounts.rows == 0)
+    kept = ~gone if gone.any() else None
+    if kept is not None:
+        observations = replace(
+            observations,
+            actual=observations.actual[kept],
+            predicted=observations.predicted[kept],
+            amounts=amounts[kept],
+            scores=observations.scores[kept],
+            ids=None if observations.ids is None else observations.ids[kept],
+            reading=replace(observations.reading, dropped=round(amounts.rows[dropped].sum())),
+        )
+    if not observations.amounts.mass.any():
+        raise UnconfuseError(
+            f"{loaded.predictions.table.name}: no row is left to evaluate: each was dropped as invalid, or has a count "
+            "or weight of 0. Check `classes` and `columns`."
+        )
+    identify = RowNames.of(loaded, kept) if settings.mistakes else None
+    return replace(observations, slices=loaded.slices(settings, kept), identify=identify)

@@ -29,6 +29,8 @@ def as_number(column: pl.Expr, sample: pl.Series) -> pl.Expr:
             )
     if sample.str.contains(_DECIMAL_COMMA).any():
         text = pl.when(~text.str.contains(r"^-?[1-9]\d{0,2}\.\d{3}$")).then(text.str.replace(",", ".", literal=True))
+    if sample.str.contains(r"(?i)^\s*(true|false|yes|no)\s*$").any():
+        text = text.str.to_lowercase().replace({"true": "1", "yes": "1", "false": "0", "no": "0"})
     if sample.str.contains("%", literal=True).any():
         # Moving the exponent keeps 35% exactly equal to a threshold of 0.35.
         text = text.str.replace(r"\s*%$", "e-2")

@@ -55,10 +55,10 @@ class _Matcher:
 def owner_of(column: str, classes: Classes) -> int | None:
     """The class that a column such as `p_fraud` is named after."""
     match = _Matcher(classes)
-    return next((index for _, label in _readings(column) if (index := match(label)) is not None), None)
+    return next((index for _, label in name_readings(column) if (index := match(label)) is not None), None)
 
 
-def _readings(column: str) -> list[tuple[str, str]]:
+def name_readings(column: str) -> list[tuple[str, str]]:
     """Ways to split a column's name into a family, which is what its siblings share, and a class."""
     before, after = _BEFORE_THE_CLASS.fullmatch(column), _AFTER_THE_CLASS.fullmatch(column)
     return [
@@ -78,7 +78,7 @@ def find_class_columns(table: Table, roles: Roles, settings: Experiment, classes
         return None
     families: dict[str, dict[str, str]] = {}
     for column in roles.free(table):
-        for family, label in _readings(column) if column not in settings.slices else ():
+        for family, label in name_readings(column) if column not in settings.slices else ():
             families.setdefault(family, {})[label] = column
     match = _Matcher(classes)
     candidates = []
@@ -101,7 +101,7 @@ def _with_unseen_classes(table: Table, matched: dict[str, str], family: dict[str
     """Add the family's other columns if they are what makes the rows sum to 1: classes with no rows this time."""
     if len(family) == len(matched):
         return matched
-    sample = _numbers(table, list(family.values())).head(_SAMPLE_ROWS).collect().to_numpy()
+    sample = number_columns(table, list(family.values())).head(_SAMPLE_ROWS).collect().to_numpy()
     within = ((sample >= 0) & (sample < 1.001)).all(axis=0) & (sample % 1 != 0).any(axis=0)
     in_matched = np.array([label in matched for label in family])
     errors = [np.abs(np.nansum(sample[:, chosen], axis=1) - 1).max() for chosen in (in_matched, in_matched | within)]
@@ -127,7 +127,7 @@ def _declared_columns(given: str | list[str], table: Table, roles: Roles, classe
     cuts = [(0, 0), *((start, 0) for start in range(1, shared_start + 1))]
     cuts += [(0, end) for end in range(1, shared_end + 1)]
     options = [[name[start : len(name) - end] for name in columns] for start, end in cuts]
-    options.append([_readings(name)[-1][1] for name in columns])
+    options.append([name_readings(name)[-1][1] for name in columns])
     match = _Matcher(classes)
     # Exact names first: by loose matching alone, `_cat` would do as well as `cat`.
     labels = max(
@@ -182,7 +182,7 @@ def columns_in_class_order(table: Table, columns: ClassColumns, classes: Classes
     return ordered
 
 
-def _numbers(table: Table, columns: list[str]) -> pl.LazyFrame:
+def number_columns(table: Table, columns: list[str]) -> pl.LazyFrame:
     frame = table.select({str(position): name for position, name in enumerate(columns)}).drop(ROW)
     head = frame.head(_SAMPLE_ROWS).collect()
     texts = [column for column in head if column.dtype == pl.String]
@@ -195,7 +195,7 @@ def read_columns(table: Table, columns: list[str], rows: int) -> Floats:
     """Filled a batch at a time, so that the text and a second copy of the numbers are never all in memory."""
     values = np.empty((rows, len(columns)), order="F")
     start = 0
-    for batch in _numbers(table, columns).collect_batches(chunk_size=max(1, _VALUES_PER_BATCH // len(columns))):
+    for batch in number_columns(table, columns).collect_batches(chunk_size=max(1, _VALUES_PER_BATCH // len(columns))):
         values[start : start + batch.height] = batch.to_numpy()
         start += batch.height
     return values

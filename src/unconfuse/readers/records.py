@@ -65,6 +65,7 @@ class Records:
     frame: pl.DataFrame
     origins: Callable[[Ints], list[int]]  # where in the table chosen records are
     in_row_order: bool
+    order: Ints | None = None  # of the table's rows, where a join changed it
 
     def __len__(self) -> int:
         return self.frame.height
@@ -73,7 +74,7 @@ class Records:
         return self.table.places(self.origins(np.array([record])))[0]
 
     def reordered(self, order: Ints) -> "Records":
-        return replace(self, frame=self.frame[order], origins=lambda records: self.origins(order[records]))
+        return replace(self, frame=self.frame[order], order=order, origins=lambda records: self.origins(order[records]))
 
     def labels(self, role: str, most: int | None = None) -> Labels | None:
         """None if there are more than `most` distinct values, which is known before any is cleaned."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
-from unconfuse.observations import Flags, Floats, Ints, Scores
+from unconfuse.observations import PROBABILITY_ROUNDING, Flags, Floats, Ints, Scores, likeliest
 from unconfuse.readers import probabilities
 from unconfuse.readers.classes import Classes
 from unconfuse.readers.columns import missing_column
@@ -16,15 +16,19 @@ from unconfuse.readers.probabilities import ClassColumns
 from unconfuse.readers.records import Records
 from unconfuse.wording import amount, names, quoted
 
-ROUNDING = 1e-3  # real files hold probabilities such as 1.00001
-
 
 class _UnusableError(Exception):
     """Why a column cannot be used: an error if the config named it or nothing else gives answers, else a finding."""
 
 
 def within_unit_range(values: Floats) -> bool:
-    return not ((values < -ROUNDING) | (values > 1 + ROUNDING)).any()
+    return not ((values < -PROBABILITY_ROUNDING) | (values > 1 + PROBABILITY_ROUNDING)).any()
+
+
+def reaches(scores: Floats, threshold: Floats | float) -> Flags:
+    """0.35 stored in single precision is a hair under 0.35, and must count as it does in a CSV."""
+    with np.errstate(over="ignore"):
+        return np.asarray((scores >= threshold) | (scores == np.asarray(threshold, np.float32)))
 
 
 def _finite_or_nan(values: Floats) -> Floats:
@@ -46,6 +50,11 @@ class Scoring:
     unused: list[str] = field(default_factory=list)
     unscored: Flags | None = None  # records whose score is missing, NaN or infinite
 
+    @property
+    def threshold(self) -> float | None:
+        assert not isinstance(self.settings.threshold, dict)
+        return self.settings.threshold
+
     def run(self, class_columns: ClassColumns | None) -> None:
         roles = self.records.roles
         if class_columns or "probabilities" in roles:
@@ -56,7 +65,7 @@ class Scoring:
                 self._attempt(role, roles[role], role not in roles.found, None)
         if self.predicted is None:
             raise missing_column(self.records.table, "predicted")
-        if self.settings.threshold is not None and self.scores.threshold is None:
+        if self.threshold is not None and self.scores.threshold is None:
             raise UnconfuseError(
                 f"`threshold` needs two classes and a score, but {self.records.table.name} gave none. "
                 "Name it with `columns: {score: ...}`.",
@@ -73,7 +82,7 @@ class Scoring:
                 self._use_confidence()
             self.columns[role] = name
         except _UnusableError as reason:
-            needed = self.predicted is None or (self.settings.threshold is not None and role != "confidence")
+            needed = self.predicted is None or (self.threshold is not None and role != "confidence")
             if declared or needed:
                 raise UnconfuseError(f"{self.records.table.name}: `{name}` {reason}") from None
             self.unused.append(f"`{name}` {reason}")
@@ -87,6 +96,8 @@ class Scoring:
         values = _finite_or_nan(self.records.numbers("confidence"))
         if self.predicted is None:
             raise _UnusableError("is a confidence, which needs a predicted column. Name the columns with `columns`.")
+        if self.threshold is not None:
+            raise _UnusableError("is the confidence in the predicted column, which `threshold` overrides. Remove one.")
         if np.isnan(values).all() or not within_unit_range(values):
             raise _UnusableError(
                 "does not lie in 0..1, so it is no probability. Rescale it, or set `confidence: none`."
@@ -123,8 +134,10 @@ class Scoring:
         scored = np.isfinite(totals)
         if not scored.any():
             raise _UnusableError("holds no row of numbers. Name the right columns with `columns`.")
-        likeliest = _likeliest(values)
-        off = scored & ((np.abs(totals - 1) > probabilities.sum_tolerance(values)) | (values.min(axis=1) < -ROUNDING))
+        winners = likeliest(values)
+        off = scored & (
+            (np.abs(totals - 1) > probabilities.sum_tolerance(values)) | (values.min(axis=1) < -PROBABILITY_ROUNDING)
+        )
         if off.any():
             record = int(off.argmax())
             reason = (
@@ -132,11 +145,11 @@ class Scoring:
                 f"{amount(totals[record], 4)}, and each must lie in 0..1 with a sum of 1. Apply softmax, and give "
                 "every class."
             )
-            if declared or not by_position or self.predicted is not None or self.settings.threshold is not None:
+            if declared or not by_position or self.predicted is not None or self.threshold is not None:
                 raise _UnusableError(reason)
             # Logits still say which class won.
             self.unused.append(f"`{self.records.roles['probabilities']}` {reason}")
-            self._answer(likeliest, scored, "The answer is the class with the largest value.")
+            self._answer(winners, scored, "The answer is the class with the largest value.")
             self._keep(~scored)
             return
         two_classes = len(self.classes.names) == 2
@@ -147,7 +160,7 @@ class Scoring:
                 doubtful = by_position and not (declared or self.classes.declared)
                 fits = self._direction(second) >= 0 and not (doubtful and self._separates(second, 0))
             else:
-                agreement = (likeliest == self.predicted)[answered].sum() / max(1, answered.sum())
+                agreement = (winners == self.predicted)[answered].sum() / max(1, answered.sum())
                 fits = agreement >= (0.9 if by_position and not self.classes.declared else 0.5) or not answered.any()
             if not fits:
                 raise _UnusableError(
@@ -157,12 +170,12 @@ class Scoring:
         score = None
         if two_classes and self.positive.index is not None:
             score = np.where(scored, values[:, self.positive.index].astype(float), np.nan)
-        if self.settings.threshold is not None and two_classes:
+        if self.threshold is not None and two_classes:
             if score is None:
                 raise _UnusableError("needs a positive class for `threshold` to apply to. Set `positive`.")
-            self._apply_threshold(score, self.settings.threshold)
+            self._apply_threshold(score, self.threshold)
         elif self.predicted is None:
-            self._answer(likeliest, scored, "The answer is the most probable class.")
+            self._answer(winners, scored, "The answer is the most probable class.")
         self._keep(~scored, probabilities=values, score=score)
 
     def _answer(self, answers: Ints, scored: Flags, note: str) -> None:
@@ -174,7 +187,7 @@ class Scoring:
         assert positive is not None
         note = f"A score of {amount(threshold, 6)} or more counts as {quoted(self.classes.names[positive])}"
         overridden = "" if self.predicted is None else ", whatever the predicted column says"
-        answers = ((score >= threshold) == bool(positive)).astype(np.int8)
+        answers = (reaches(score, threshold) == bool(positive)).astype(np.int8)
         self._answer(answers, ~np.isnan(score), f"{note}{overridden}.")
         self._keep(np.isnan(score), threshold=threshold)
 
@@ -245,7 +258,7 @@ class Scoring:
                 f"the high end. {how_to_declare} If it is the probability of the predicted class, declare it as "
                 "`confidence`."
             )
-        threshold = self.settings.threshold
+        threshold = self.threshold
         if threshold is None and self.predicted is None:
             if not within_unit_range(score):
                 raise _UnusableError(
@@ -269,11 +282,3 @@ class Scoring:
                 "has no score under 0.5, so it may be the confidence in a predicted label. Then name the predicted "
                 f"column, and give the true classes too. {how_to_declare}"
             )
-
-
-def _likeliest(values: Floats) -> Ints:
-    # In slabs, because argmax across a column-major table copies it.
-    slab = max(1, 1_000_000 // values.shape[1])
-    return np.concatenate(
-        [values[start : start + slab].argmax(axis=1) for start in range(0, len(values), slab)]
-    ).astype(np.int32)

@@ -7,13 +7,13 @@ import numpy as np
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.limits import MAX_CLASSES
-from unconfuse.observations import NO_ANSWER, Flags, Ints, Observations, Reading
+from unconfuse.observations import NO_ANSWER, Ints, Observations, Reading
 from unconfuse.readers import mismatches
 from unconfuse.readers.classes import Classes
 from unconfuse.readers.columns import Roles, missing_column, prediction_roles, shared_id, truth_roles, undeclared_count
 from unconfuse.readers.invalid import bad_label, bad_score
 from unconfuse.readers.labels import resolve_labels
-from unconfuse.readers.loading import Loaded, RowNames, add_row_roles, load
+from unconfuse.readers.loading import Loaded, add_row_roles, finished, load
 from unconfuse.readers.positive import choose_positive
 from unconfuse.readers.probabilities import find_class_columns, unseen_classes
 from unconfuse.readers.records import Labels
@@ -69,7 +69,7 @@ def read_single_label(
             unused_scores=scoring.unused,
         ),
         scores=scoring.scores,
-        in_row_order=loaded.predictions.in_row_order and not any("count" in records.roles for records in loaded.tables),
+        in_row_order=loaded.one_row_each,
         ids=loaded.ids,
     )
     bad = (actual < 0) | (scoring.predicted < 0)
@@ -80,31 +80,6 @@ def read_single_label(
     return finished(
         _with_no_answer(observations) if settings.invalid == "wrong" else observations, loaded, settings, bad
     )
-
-
-def finished(observations: Observations, loaded: Loaded, settings: Experiment, bad: Flags) -> Observations:
-    """Leave out what `invalid: drop` and counts of 0 leave out, and add slices and row names."""
-    amounts = observations.amounts
-    dropped = bad if settings.invalid == "drop" else np.zeros_like(bad)
-    gone = dropped if amounts.one_each else dropped | (amounts.rows == 0)
-    kept = ~gone if gone.any() else None
-    if kept is not None:
-        observations = replace(
-            observations,
-            actual=observations.actual[kept],
-            predicted=observations.predicted[kept],
-            amounts=amounts[kept],
-            scores=observations.scores[kept],
-            ids=None if observations.ids is None else observations.ids[kept],
-            reading=replace(observations.reading, dropped=round(amounts.rows[dropped].sum())),
-        )
-    if not observations.amounts.mass.any():
-        raise UnconfuseError(
-            f"{loaded.predictions.table.name}: no row is left to evaluate: each was dropped as invalid, or has a count "
-            "or weight of 0. Check `classes` and `columns`."
-        )
-    identify = RowNames.of(loaded, kept) if settings.mistakes else None
-    return replace(observations, slices=loaded.slices(settings, kept), identify=identify)
 
 
 def _roles(predictions: Table, truth: Table | None, settings: Experiment, with_ids: bool) -> list[tuple[Table, Roles]]:

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 _FONT = 7
 _LONGEST_NAME = 24
-_LARGEST_CELL = 19
+_LARGEST_CELL = 22
+_TALLEST = 370  # points, so that it shares the first page with the verdict
 _PIXELS_PER_CELL = 16
 _LEAST_SHARE_WITH_A_COUNT = 0.05
 
@@ -36,7 +37,8 @@ def heatmap(experiment: ExperimentResult, shown: list[int], key: str) -> Markup:
     top = 22 + _FONT * max(map(text_width, answers))
     right = 10 + _FONT * max(text_width(text) for text in ["Total", *map(count, supports)])
     side = min(_LARGEST_CELL, (PAGE_WIDTH - left - right) / len(answers))
-    width, height = left + side * len(answers) + right, top + side * size + 2
+    tall = min(side, max(_FONT + 1.5, (_TALLEST - top) / size))
+    width, height = left + side * len(answers) + right, top + tall * size + 2
 
     def draw(figure: "Figure") -> None:
         import numpy as np
@@ -54,22 +56,22 @@ def heatmap(experiment: ExperimentResult, shown: list[int], key: str) -> Markup:
             text = brief_count(amount, 3)
             if share >= _LEAST_SHARE_WITH_A_COUNT and 6 * text_width(text) < side:
                 write(
-                    left + side * (column + 0.5), top + side * (row + 0.5), text, size=6, color=palette.ink_on(colour)
+                    left + side * (column + 0.5), top + tall * (row + 0.5), text, size=6, color=palette.ink_on(colour)
                 )
         # One small picture weighs a fraction of what a shape for each cell would.
         pixels = pixels.repeat(_PIXELS_PER_CELL, 0).repeat(_PIXELS_PER_CELL, 1)
         pixels[::_PIXELS_PER_CELL] = pixels[:, ::_PIXELS_PER_CELL] = 255
-        axes = figure.add_axes((left / width, 2 / height, side * len(answers) / width, side * size / height))
+        axes = figure.add_axes((left / width, 2 / height, side * len(answers) / width, tall * size / height))
         axes.imshow(pixels, interpolation="none", aspect="auto")
         axes.set_axis_off()
         for place, (label, support) in enumerate(zip(labels, supports, strict=True)):
-            write(left - 4, top + side * (place + 0.5), label, ha="right")
-            write(width - 1, top + side * (place + 0.5), count(support), ha="right", color=palette.MUTED)
+            write(left - 4, top + tall * (place + 0.5), label, ha="right")
+            write(width - 1, top + tall * (place + 0.5), count(support), ha="right", color=palette.MUTED)
         for place, label in enumerate(answers):
             write(left + side * (place + 0.5), top - 4, label, rotation=90, ha="left", rotation_mode="anchor")
         write(width - 1, top - 8, "Total", ha="right", color=palette.MUTED)
         write(left + side * len(answers) / 2, 6, "Predicted", size=8, weight="bold")
-        write(6, top + side * size / 2, "Actual", size=8, weight="bold", rotation=90, rotation_mode="anchor")
+        write(6, top + tall * size / 2, "Actual", size=8, weight="bold", rotation=90, rotation_mode="anchor")
 
     description = (
         f"Heatmap of actual against predicted class, for {size} classes. The tables below give its main counts."

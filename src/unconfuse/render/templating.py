@@ -71,7 +71,19 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    for name in ("percent", "count", "amount", "figure", "change", "plural", "quoted", "shortened", "p_value", "names"):
+    for name in (
+        "exactly",
+        "percent",
+        "count",
+        "amount",
+        "figure",
+        "change",
+        "plural",
+        "quoted",
+        "shortened",
+        "p_value",
+        "names",
+    ):
         environment.filters[name] = getattr(wording, name)
     environment.filters |= {
         "prose": prose,

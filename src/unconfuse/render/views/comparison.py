@@ -85,7 +85,7 @@ class ComparisonView:
 
     @property
     def metric_ids(self) -> list[str]:
-        wanted = [self.result.headline, *self.candidate.main_ids]
+        wanted = [self.result.headline, *self.candidate.main_ids, *self.candidate.score_ids]
         return [name for name in dict.fromkeys(wanted) if name in self.result.differences]
 
     def _metric_rows(self, metrics: list[str], with_test: bool) -> list[ChangeRow]:

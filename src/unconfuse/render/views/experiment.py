@@ -3,21 +3,27 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from unconfuse.render.curves import ScoreChart, score_chart
 from unconfuse.render.views.classes import ClassTable, class_table
 from unconfuse.render.views.figures import MetricRow, metric_row
 from unconfuse.render.views.matrix import (
     MOST_CLASSES_IN_A_TABLE,
+    Cell,
     MatrixPicture,
     MatrixTable,
+    label_cells,
     matrix_picture,
     matrix_table,
 )
 from unconfuse.render.views.slices import SliceTable, slice_table
-from unconfuse.results import Confusion, Definition, ExperimentResult, Finding, Mistake
-from unconfuse.wording import count, in_a_sentence, quoted
+from unconfuse.results import Confusion, Definition, ExperimentResult, Finding, Mistake, Thresholds
+from unconfuse.wording import count, in_a_sentence, plural, quoted
 
 _MAIN_WITH_A_POSITIVE_CLASS = ("accuracy", "balanced_accuracy", "precision", "recall", "f1", "specificity")
 _MAIN_OTHERWISE = ("accuracy", "balanced_accuracy", "macro_f1", "weighted_f1", "mcc")
+_MAIN_WITH_SEVERAL_LABELS = ("macro_f1", "micro_f1", "micro_precision", "micro_recall", "exact_match", "hamming_loss")
+_OF_SCORES = ("roc_auc", "average_precision", "top_5_accuracy", "log_loss", "brier", "ece")
+_MOST_LABELS = 12
 _MOST_MISTAKES_ON_SCREEN = 1_000
 _SHOWN_AS_A_YARDSTICK = "majority_accuracy"
 
@@ -29,20 +35,25 @@ class ExperimentView:
     anchor: str
     room_for_classes: int
     paper: bool
+    curves_shown_elsewhere: bool = False
+
+    @property
+    def kinds(self) -> tuple[str, str]:
+        return ("label", "labels") if self.multilabel else ("class", "classes")
 
     @property
     def facts(self) -> list[str]:
-        result = self.result
+        result, kinds = self.result, self.kinds
         facts = (
-            [result.noun(result.n), f"{len(result.classes):,} classes"]
-            if len(result.classes) > 2
+            [result.noun(result.n), plural(len(result.classes), *kinds)]
+            if len(result.classes) > 2 or self.multilabel
             else [result.noun(result.n)]
         )
         if result.effective_n is not None:
             facts.append(f"weighted, with an effective size of {count(round(result.effective_n))}")
         if result.positive is not None:
             facts.append(f"positive class: {quoted(result.positive)} ({result.positive_reason})")
-        elif len(result.classes) == 2:
+        elif len(result.classes) == 2 and not self.multilabel:
             facts.append("no positive class, so both are shown alike (choose one with `positive`)")
         return facts
 
@@ -53,6 +64,14 @@ class ExperimentView:
     @cached_property
     def table(self) -> MatrixTable | None:
         return matrix_table(self.result) if len(self.result.classes) <= MOST_CLASSES_IN_A_TABLE else None
+
+    @property
+    def multilabel(self) -> bool:
+        return self.result.task == "multilabel"
+
+    @property
+    def label_tables(self) -> list[tuple[str, list[Cell]]]:
+        return [(row.name, label_cells(row.result)) for row in self.classes.rows[:_MOST_LABELS]]
 
     @cached_property
     def picture(self) -> MatrixPicture:
@@ -76,19 +95,44 @@ class ExperimentView:
 
     @cached_property
     def main_ids(self) -> list[str]:
-        usual = _MAIN_OTHERWISE if self.result.positive is None else _MAIN_WITH_A_POSITIVE_CLASS
+        usual: tuple[str, ...] = _MAIN_OTHERWISE if self.result.positive is None else _MAIN_WITH_A_POSITIVE_CLASS
+        usual = _MAIN_WITH_SEVERAL_LABELS if self.multilabel else usual
         return [
-            metric for metric in dict.fromkeys([self.result.headline.metric, *usual]) if metric in self.result.metrics
+            metric
+            for metric in dict.fromkeys([self.result.headline.metric, *usual, "cost_per_row"])
+            if metric in self.result.metrics
         ]
 
     @property
     def main_metrics(self) -> list[MetricRow]:
         return list(map(self.row, self.main_ids))
 
+    @cached_property
+    def score_ids(self) -> list[str]:
+        return [metric for metric in _OF_SCORES if metric in self.result.metrics and metric not in self.main_ids]
+
+    @property
+    def score_metrics(self) -> list[MetricRow]:
+        return list(map(self.row, self.score_ids))
+
+    @property
+    def chart(self) -> ScoreChart | None:
+        return None if self.curves_shown_elsewhere else score_chart([self.result], f"{self.anchor}-scores")
+
+    @property
+    def label_thresholds(self) -> list[Thresholds]:
+        """The labels that another threshold would help most."""
+        tables = sorted(
+            self.result.thresholds, key=lambda each: (each.points[0].f1.value or 0) - (each.points[1].f1.value or 0)
+        )
+        return tables[: _MOST_LABELS if self.paper else 10 * _MOST_LABELS]
+
     @property
     def other_metrics(self) -> list[MetricRow]:
         return [
-            self.row(metric) for metric in self.result.metrics if metric not in (*self.main_ids, _SHOWN_AS_A_YARDSTICK)
+            self.row(metric)
+            for metric in self.result.metrics
+            if metric not in (*self.main_ids, *self.score_ids, _SHOWN_AS_A_YARDSTICK)
         ]
 
     @property

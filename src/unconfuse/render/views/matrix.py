@@ -7,12 +7,12 @@ from markupsafe import Markup
 
 from unconfuse.render import palette
 from unconfuse.render.views.names import brief_count, display_names, text_width
-from unconfuse.results import ExperimentResult
+from unconfuse.results import ClassResult, ExperimentResult
 from unconfuse.wording import count, percent
 
 MOST_CLASSES_IN_A_TABLE = 15
 _MOST_CLASSES_DRAWN_WHOLE = 40
-_CLASSES_DRAWN_OF_MORE = 24
+_CLASSES_DRAWN_OF_MORE = 20
 _EMS_FOR_CELLS = 58  # of the table's width on paper, at its smallest type
 _KINDS = {
     (True, True): "true positives (TP)",
@@ -121,3 +121,24 @@ def matrix_picture(experiment: ExperimentResult, key: str) -> MatrixPicture:
         confused += [index for cell in mistakes for index in cell[:2]]
         shown = list(dict.fromkeys([*confused, *shown]))[:_CLASSES_DRAWN_OF_MORE]
     return MatrixPicture(heatmap(experiment, shown, key), len(shown), len(experiment.classes) - len(shown))
+
+
+def label_cells(result: ClassResult) -> list[Cell]:
+    """One label's 2×2 table, row by row."""
+    absent = result.fp + result.tn
+    parts = [
+        (result.tp, result.support, "TP"),
+        (result.fn, result.support, "FN"),
+        (result.fp, absent, "FP"),
+        (result.tn, absent, "TN"),
+    ]
+    return [
+        Cell(
+            brief_count(amount, 9),
+            percent(amount / whole) if whole else "",
+            kind[0] == "T",
+            palette.level(amount / (whole or 1)),
+            kind,
+        )
+        for amount, whole, kind in parts
+    ]

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from unconfuse.render.curves import ScoreChart, overlayable, score_chart
 from unconfuse.render.views.comparison import ComparisonView
 from unconfuse.render.views.experiment import ExperimentView
 from unconfuse.render.views.figures import question
 from unconfuse.render.views.matrix import MOST_CLASSES_IN_A_TABLE
 from unconfuse.render.views.overview import Group, groups
-from unconfuse.results import Advice, Definition, Results
+from unconfuse.results import Advice, Definition, ExperimentResult, Results
 
 # Shared among the experiments, to keep the page well under 1 MB.
 _CLASS_ROWS_ON_SCREEN = 3_000
@@ -20,11 +21,26 @@ class ReportView:
     paper: bool
 
     @cached_property
+    def _overlays(self) -> list[list[ExperimentResult]]:
+        """For each leaderboard, its best experiments whose scores can share a chart."""
+        results = {each.name: each for each in self.results.experiments}
+        return [overlayable([results[each.name] for each in board.standings]) for board in self.results.leaderboards]
+
+    @property
+    def overlaid_charts(self) -> list[ScoreChart]:
+        return [
+            chart for number, group in enumerate(self._overlays) if (chart := score_chart(group, f"overlay-{number}"))
+        ]
+
+    @cached_property
     def experiments(self) -> list[ExperimentView]:
         large = sum(len(each.classes) > MOST_CLASSES_IN_A_TABLE for each in self.results.experiments)
+        overlaid = {each.name for group in self._overlays for each in group}
         room = 0 if self.paper else _CLASS_ROWS_ON_SCREEN // max(large, 1)
         return [
-            ExperimentView(result, self.results.definitions, f"experiment-{number}", room, self.paper)
+            ExperimentView(
+                result, self.results.definitions, f"experiment-{number}", room, self.paper, result.name in overlaid
+            )
             for number, result in enumerate(self.results.experiments, 1)
         ]
 
@@ -63,7 +79,7 @@ class ReportView:
     @property
     def glossary(self) -> list[tuple[Definition, str]]:
         """On paper, only the metrics that the pages show."""
-        shown = {metric for each in self.experiments for metric in each.main_ids}
+        shown = {metric for each in self.experiments for metric in (*each.main_ids, *each.score_ids)}
         shown |= {one.metric for each in self.results.experiments for group in each.worked for one in group.formulas}
         shown |= {metric for each in self.comparisons for metric in each.metric_ids}
         definitions = self.results.definitions.items()

@@ -1,0 +1,93 @@
+"""Measure the intervals of score, cost and multi-label metrics. Usage: score_coverage.py [TRIALS]
+
+The true values come from one very large sample.
+"""
+
+import sys
+from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from itertools import product
+
+import numpy as np
+from interval_coverage import report
+from scipy.sparse import csr_array
+from scipy.special import expit, softmax
+
+from unconfuse.compute import differences
+from unconfuse.compute.metrics import METRICS
+from unconfuse.compute.sample import Outcomes, Sample, Task
+from unconfuse.observations import Amounts, Costs, Scores
+
+TASKS, KINDS = ("2 classes", "10 classes", "6 labels"), ("even", "rare class", "near perfect", "overconfident")
+SETTINGS = list(product(TASKS, (100, 1_000, 10_000), KINDS))
+TRUTH_ROWS = 2_000_000
+
+
+def two_models(setting, rows, random):
+    """Two models on the same rows; the second separates the classes a little better."""
+    task, tested_rows, kind = setting
+    size = int(task.split()[0])
+    names, separation = [str(index) for index in range(size)], 4.0 if kind == "near perfect" else 1.5
+    rare = min(10 / tested_rows, 1 / size) if kind == "rare class" else 1 / size
+    shares = np.append(np.full(size - 1, (1 - rare) / (size - 1)), rare)
+    several = task.endswith("labels")
+    actual = random.random((rows, size)) < shares if several else random.choice(size, rows, p=shares)
+    signal, shared = actual if several else np.eye(size)[actual], random.normal(size=(rows, size))
+    for strength in (separation, 1.1 * separation):
+        evidence = strength * signal + (shared + random.normal(size=(rows, size))) / np.sqrt(2)
+        sharpness = 2 if kind == "overconfident" else 1  # At 1 the probabilities are exactly calibrated.
+        if several:
+            table = expit(sharpness * (strength * evidence - strength**2 / 2 + np.log(shares / (1 - shares))))
+            outcomes = Outcomes(csr_array(actual.astype(np.int8)), csr_array((table >= 0.5).astype(np.int8)))
+            yield Sample(Task(names), outcomes, Amounts.ones(rows), Scores(probabilities=table))
+        else:
+            table = softmax(sharpness * (strength * evidence + np.log(shares)), axis=1)
+            scores = Scores(score=table[:, 1].copy()) if size == 2 else Scores(probabilities=table)
+            costs = Costs({(size - 1, other): 20.0 for other in range(size - 1)}, 1.0)
+            yield Sample(
+                Task(names, 1 if size == 2 else None, costs),
+                Outcomes(actual, table.argmax(axis=1)),
+                Amounts.ones(rows),
+                scores,
+            )
+
+
+def run_setting(setting, trials):
+    random = np.random.default_rng([TASKS.index(setting[0]), setting[1], KINDS.index(setting[2])])
+    large = list(two_models(setting, TRUTH_ROWS, random))
+    several = large[0].outcomes.multilabel
+    metrics = [
+        each
+        for each in METRICS.values()
+        if each.applies(large[0]) and (each.needs_rows or several or each.id == "cost_per_row")
+    ]
+    truths = {each.id: [each.estimator.value(each.input_from(side)) for side in large] for each in metrics}
+    if setting[2] != "overconfident":
+        truths["ece"] = [0, 0]
+    del large
+    covered, flat = defaultdict(list), defaultdict(int)
+    for _ in range(trials):
+        old, new = two_models(setting, setting[1], random)
+        for metric in metrics:
+            estimate, (first, second) = metric.estimate(metric.input_from(old), with_yardstick=False), truths[metric.id]
+            if estimate.value is None:
+                continue
+            if metric.needs_rows:
+                change = differences.paired_measurements(
+                    metric, metric.estimator.measure(old), metric.estimator.measure(new), old.amounts
+                )
+            else:
+                change = differences.paired(metric, old, new)
+            name = f"{metric.id}, multi-label" if several and not metric.needs_rows else metric.id
+            for kind, found, truth in (("one model", estimate, first), ("paired difference", change, second - first)):
+                if found.value is not None:
+                    covered[kind, name].append(found.low <= truth <= found.high)
+                    flat[kind, name] += found.low == found.high
+    return {kind: (np.mean(hits), flat[kind]) for kind, hits in covered.items()}
+
+
+if __name__ == "__main__":
+    trials = int(sys.argv[1]) if len(sys.argv) > 1 else 500
+    with ProcessPoolExecutor() as pool:
+        results = dict(zip(SETTINGS, pool.map(run_setting, SETTINGS, [trials] * len(SETTINGS)), strict=True))
+    report(results, lambda setting: f"{setting[0]}, {setting[1]:,} rows, {setting[2]}")

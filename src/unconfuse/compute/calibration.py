@@ -1,0 +1,92 @@
+"""Whether the probabilities mean what they say."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from unconfuse.compute.intervals import divide, effective_size, proportion_bounds
+from unconfuse.compute.sample import Sample
+from unconfuse.observations import PROBABILITY_ROUNDING, Amounts, Flags, Floats, Ints, likeliest
+from unconfuse.results import Calibration, CalibrationBin, Estimate
+
+BINS = 10
+
+
+def positive_probability(sample: Sample) -> Floats | None:
+    """The score, if it lies in 0..1."""
+    if "probability" not in sample.memo:
+        score, probability = sample.scores.score, None
+        if score is not None and not np.isnan(score).all():
+            lowest, highest = np.nanmin(score), np.nanmax(score)
+            if lowest >= -PROBABILITY_ROUNDING and highest <= 1 + PROBABILITY_ROUNDING:
+                probability = score if lowest >= 0 and highest <= 1 else np.clip(score, 0, 1)
+        sample.memo["probability"] = probability
+    found: Floats | None = sample.memo["probability"]
+    return found
+
+
+def has_claims(sample: Sample) -> bool:
+    scores = sample.scores
+    has_any = (
+        scores.probabilities is not None or scores.confidence is not None or positive_probability(sample) is not None
+    )
+    return has_any and not sample.outcomes.multilabel
+
+
+def claims(sample: Sample) -> tuple[Floats, Flags]:
+    """The probability that the model put on something in each row, and whether that came true."""
+    actual, scores = sample.outcomes.actual, sample.scores
+    if (probability := positive_probability(sample)) is not None:
+        return probability, actual == sample.task.positive
+    if scores.probabilities is not None:
+        top = sample.memo["likeliest"] = (
+            sample.memo["likeliest"] if "likeliest" in sample.memo else likeliest(scores.probabilities)
+        )
+        return np.clip(scores.probabilities[np.arange(len(top)), top].astype(float), 0, 1), top == actual
+    assert scores.confidence is not None
+    return np.clip(scores.confidence, 0, 1), sample.outcomes.right
+
+
+@dataclass(frozen=True)
+class Reliability:
+    bin_of: Ints  # BINS for a row without a claim
+    amounts: Amounts
+    claimed: Floats  # summed, as is `observed`
+    observed: Floats
+
+
+def reliability(sample: Sample) -> Reliability:
+    if "reliability" not in sample.memo:
+        claimed, happened = claims(sample)
+        bin_of = np.zeros(len(claimed), np.int8)
+        for edge in range(1, BINS):  # closed on the right
+            bin_of += claimed > max(edge / BINS, float(np.float32(edge / BINS)))
+        bin_of[np.isnan(claimed)] = BINS
+        amounts, bins = sample.amounts, bin_of.astype(np.intp)
+        sums = (
+            np.bincount(bins, each if amounts.one_each else each * amounts.mass, BINS + 1)[:BINS].astype(float)
+            for each in (claimed, happened)
+        )
+        sample.memo["reliability"] = Reliability(
+            bin_of, amounts.summed(bins, BINS + 1)[np.arange(BINS)], next(sums), next(sums)
+        )
+    found: Reliability = sample.memo["reliability"]
+    return found
+
+
+def calibration(sample: Sample) -> Calibration | None:
+    if not has_claims(sample) or not (table := reliability(sample)).amounts.mass.any():
+        return None
+    mass = table.amounts.mass
+    observed = np.minimum(divide(table.observed, mass), 1)
+    low, high = proportion_bounds(observed, effective_size(mass, table.amounts.squares))
+    bins = [
+        CalibrationBin(
+            up_to=(index + 1) / BINS,
+            count=sample.plain(mass[index]),
+            claimed=table.claimed[index] / mass[index],
+            observed=Estimate(value=observed[index], low=low[index], high=high[index]),
+        )
+        for index in np.flatnonzero(mass).tolist()
+    ]
+    return Calibration(subject="top answer" if positive_probability(sample) is None else "positive class", bins=bins)

@@ -1,0 +1,81 @@
+"""What the results become where positives are rarer, or commoner, than in the test set."""
+
+from math import exp, hypot, log
+
+from unconfuse.compute.costs import times
+from unconfuse.compute.sample import Sample
+from unconfuse.errors import UnconfuseError
+from unconfuse.results import Estimate, Production, Rates
+
+
+def _ends(estimate: Estimate) -> tuple[float, float, float]:
+    assert estimate.value is not None and estimate.low is not None and estimate.high is not None
+    return estimate.value, estimate.low, estimate.high
+
+
+def production(sample: Sample, metrics: dict[str, Estimate], prevalence: float | None) -> Production | None:
+    if prevalence is None:
+        return None
+    task = sample.task
+    if task.positive is None:
+        raise UnconfuseError("`prevalence` is the share of the positive class. Set `positive`.", setting="prevalence")
+    if metrics["recall"].value is None or metrics["false_positive_rate"].value is None:
+        return None
+    tested = _rates(sample, metrics, float(sample.mass.support[task.positive]) / sample.total)
+    return Production(
+        tested=tested.model_copy(update={"precision": metrics["precision"]}),
+        expected=_rates(sample, metrics, prevalence),
+    )
+
+
+def _rates(sample: Sample, metrics: dict[str, Estimate], prevalence: float) -> Rates:
+    recall, alarms, task = metrics["recall"], metrics["false_positive_rate"], sample.task
+    misses, false_alarms = (
+        times(metrics["false_negative_rate"], 1000 * prevalence),
+        times(alarms, 1000 * (1 - prevalence)),
+    )
+    cost = None
+    if (
+        task.costs
+        and sample.size == 2
+        and task.positive is not None
+        and all(row != column for row, column in task.costs.listed)
+    ):
+        prices = [
+            task.costs.listed.get((actual, 1 - actual), task.costs.default)
+            for actual in (task.positive, 1 - task.positive)
+        ]
+        (one, one_low, one_high), (two, two_low, two_high) = (
+            _ends(times(*each)) for each in zip((misses, false_alarms), prices, strict=True)
+        )
+        total = one + two
+        cost = Estimate(
+            value=total,
+            low=total - hypot(one - one_low, two - two_low),
+            high=total + hypot(one_high - one, two_high - two),
+        )
+    return Rates(
+        prevalence=prevalence,
+        precision=_precision(_ends(recall), _ends(alarms), prevalence),
+        found_per_thousand=times(recall, 1000 * prevalence),
+        misses_per_thousand=misses,
+        false_alarms_per_thousand=false_alarms,
+        cost_per_thousand=cost,
+    )
+
+
+def _precision(recall: tuple[float, float, float], alarms: tuple[float, float, float], prevalence: float) -> Estimate:
+    """Bayes' rule. It depends on the ratio of the two rates, whose intervals combine on the log scale."""
+
+    def at(found: float, false: float) -> float:
+        return found * prevalence / (found * prevalence + false * (1 - prevalence))
+
+    (found, found_low, found_high), (false, false_low, false_high) = recall, alarms
+    if not found and not false:
+        return Estimate(value=None, reason="the class is never predicted")
+    if not found or not false:
+        return Estimate(value=at(found, false), low=at(found_low, false_high), high=at(found_high, false_low))
+    tiny = 1e-100
+    down = hypot(log(found / max(found_low, tiny)), log(false_high / false))
+    up = hypot(log(found_high / found), log(false / max(false_low, tiny)))
+    return Estimate(value=at(found, false), low=at(found * exp(-down), false), high=at(found * exp(up), false))

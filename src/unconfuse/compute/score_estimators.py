@@ -1,0 +1,221 @@
+"""The shapes that metrics of scores take."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from math import sqrt
+
+import numpy as np
+
+from unconfuse.compute.calibration import claims, reliability
+from unconfuse.compute.estimators import Estimator
+from unconfuse.compute.facts import SMALL_SAMPLE
+from unconfuse.compute.intervals import Measurement, Z, divide, effective_size, proportion_bounds, wilson
+from unconfuse.compute.ranking import Ranking, rankings, scores_of
+from unconfuse.compute.sample import Sample
+from unconfuse.observations import Amounts, Floats
+
+# DeLong's interval needs about this many rows' worth of misranked pairs in the smaller class.
+_FEWEST_MISRANKED = 5
+
+
+class FromScores(Estimator):
+    @abstractmethod
+    def sums(self, sample: Sample) -> tuple[float, float]:
+        """The top and bottom of the worked formula."""
+
+    def value(self, sample: Sample) -> float:
+        return float(divide(*self.sums(sample)))
+
+
+@dataclass(frozen=True)
+class RowAverage(FromScores):
+    """The mean of a figure that each row has. Rows without a score have NaN, and are passed over."""
+
+    figures: Callable[[Sample], Floats]
+    is_share_of_rows: bool = False
+
+    def _summary(self, sample: Sample) -> tuple[float, float, tuple[float, float]]:
+        key = self.figures.__name__
+        if key not in sample.memo:
+            figures = self.figures(sample)
+            top, bottom = _weighted_sum(figures, sample.amounts)
+            value = float(divide(top, bottom))
+            if self.is_share_of_rows:
+                squares = sample.amounts.squares[~np.isnan(figures)].sum()
+                low, high = (float(end[0]) for end in proportion_bounds(value, effective_size(bottom, squares)))
+            else:
+                down, up = _centred(figures, top, bottom).distances(sample.amounts)
+                least = 0.0 if down or up else Z * Z / (sample.effective_n + Z * Z)
+                low, high = value - max(down, least), value + max(up, least)
+            sample.memo[key] = top, bottom, (low, high)
+        summary: tuple[float, float, tuple[float, float]] = sample.memo[key]
+        return summary
+
+    def sums(self, sample: Sample) -> tuple[float, float]:
+        return self._summary(sample)[:2]
+
+    def bounds(self, sample: Sample) -> tuple[float, float]:
+        return self._summary(sample)[2]
+
+    def measure(self, sample: Sample) -> Measurement:
+        return _centred(self.figures(sample), *self.sums(sample))
+
+
+def _weighted_sum(figures: Floats, amounts: Amounts) -> tuple[float, float]:
+    known = ~np.isnan(figures)
+    if amounts.one_each:
+        return float(figures.sum(where=known) if not known.all() else figures.sum()), float(np.count_nonzero(known))
+    return float((figures * amounts.mass).sum(where=known)), float(amounts.mass.sum(where=known))
+
+
+def _centred(figures: Floats, top: float, bottom: float) -> Measurement:
+    """Overwrites `figures`, which may be very long."""
+    value = float(divide(top, bottom))
+    figures -= value
+    figures /= bottom or 1
+    figures[np.isnan(figures)] = 0
+    return Measurement(value, figures)
+
+
+class CalibrationError(FromScores):
+    def sums(self, sample: Sample) -> tuple[float, float]:
+        table = reliability(sample)
+        return float(np.abs(table.observed - table.claimed).sum()), float(table.amounts.mass.sum())
+
+    def measure(self, sample: Sample) -> Measurement:
+        table, (claimed, happened), (top, bottom) = reliability(sample), claims(sample), self.sums(sample)
+        mass, gaps = table.amounts.mass, table.observed - table.claimed
+        figures = happened - claimed
+        figures *= np.append(np.where(gaps < 0, -1, 1), 0).astype(np.int8)[table.bin_of]
+        # Noise alone opens a gap in every bin, so a gap that noise could explain may be no error at all.
+        share = divide(table.claimed, mass, 0.0)
+        noise = np.sqrt(np.maximum(share * (1 - share), 0) * table.amounts.squares)
+        bias = float(np.where(np.abs(gaps) < Z * noise, np.minimum(np.abs(gaps), noise), 0).sum()) / bottom
+        return replace(_centred(figures, top, bottom), bias=bias)
+
+    def bounds(self, sample: Sample) -> tuple[float, float]:
+        measurement = self.measure(sample)
+        spread = Z * sqrt(measurement.variance(sample.amounts))
+        down, up = measurement.widened(spread, max(spread, Z * Z / (sample.effective_n + Z * Z)))
+        return measurement.value - down, measurement.value + up
+
+
+class OverRankings(FromScores):
+    """A figure of each class's ranking, averaged over the classes."""
+
+    @abstractmethod
+    def of(self, ranking: Ranking) -> float: ...
+
+    @abstractmethod
+    def pulls(self, ranking: Ranking) -> tuple[Floats, Floats]: ...
+
+    @abstractmethod
+    def single_sums(self, ranking: Ranking) -> tuple[float, float]: ...
+
+    @abstractmethod
+    def single_bounds(self, ranking: Ranking) -> tuple[float, float]: ...
+
+    def bias(self, ranking: Ranking) -> float:
+        return 0.0
+
+    def variance(self, ranking: Ranking) -> float:
+        sides = zip(self.pulls(ranking), (ranking.positives, ranking.negatives), strict=True)
+        return sum(Measurement(0, pull).variance(amounts) for pull, amounts in sides)
+
+    def value(self, sample: Sample) -> float:
+        each = rankings(sample).values()
+        return float(divide(sum(map(self.of, each)), len(each)))
+
+    def sums(self, sample: Sample) -> tuple[float, float]:
+        each = list(rankings(sample).values())
+        return self.single_sums(each[0]) if len(each) == 1 else (sum(map(self.of, each)), len(each))
+
+    def bounds(self, sample: Sample) -> tuple[float, float]:
+        each = list(rankings(sample).values())
+        return self.single_bounds(each[0]) if len(each) == 1 else super().bounds(sample)
+
+    def measure(self, sample: Sample) -> Measurement:
+        each = rankings(sample)
+        # A class that is ranked perfectly shows no spread, but its true figure may be lower.
+        room = [
+            1 - self.single_bounds(ranking)[0]
+            for ranking in sorted(
+                (each for each in each.values() if self.of(each) == 1), key=lambda ranking: min(ranking.sizes)
+            )[:1]
+        ]
+        bias = sum(map(self.bias, each.values())) / len(each)
+        return Measurement(self.value(sample), _row_pulls(sample)[type(self)], bias, (sum(room) / len(each), 0.0))
+
+
+class AreaUnderRoc(OverRankings):
+    def of(self, ranking: Ranking) -> float:
+        return ranking.auc
+
+    def pulls(self, ranking: Ranking) -> tuple[Floats, Floats]:
+        return ranking.auc_pulls()
+
+    def single_sums(self, ranking: Ranking) -> tuple[float, float]:
+        pairs = ranking.totals[0] * ranking.totals[1]
+        return round(2 * ranking.auc * pairs) / 2 if not ranking.positives.weighted else ranking.auc * pairs, pairs
+
+    def single_bounds(self, ranking: Ranking) -> tuple[float, float]:
+        auc, fewest, variance = ranking.auc, min(ranking.sizes), self.variance(ranking)
+        if fewest >= SMALL_SAMPLE and fewest * min(auc, 1 - auc) >= _FEWEST_MISRANKED and variance:
+            return auc - Z * sqrt(variance), auc + Z * sqrt(variance)
+        return _score_bound(ranking, 0.0), _score_bound(ranking, 1.0)
+
+
+def _score_bound(ranking: Ranking, end: float) -> float:
+    """Newcombe's (2006) interval: like Wilson's, it uses the variance at the bound, here Hanley and McNeil's."""
+    (first, second), inside, outside = ranking.sizes, ranking.auc, end
+    for _ in range(45):
+        area = (inside + outside) / 2
+        spread = 1 + ((first + second) / 2 - 1) * ((1 - area) / (2 - area) + area / (1 + area))
+        within = (area - ranking.auc) ** 2 <= Z * Z * area * (1 - area) * spread / (first * second)
+        inside, outside = (area, outside) if within else (inside, area)
+    return outside
+
+
+class AveragePrecision(OverRankings):
+    def of(self, ranking: Ranking) -> float:
+        return ranking.average_precision
+
+    def pulls(self, ranking: Ranking) -> tuple[Floats, Floats]:
+        return ranking.average_precision_pulls()
+
+    def bias(self, ranking: Ranking) -> float:
+        return ranking.average_precision_bias
+
+    def single_sums(self, ranking: Ranking) -> tuple[float, float]:
+        return ranking.average_precision * ranking.totals[0], ranking.totals[0]
+
+    def single_bounds(self, ranking: Ranking) -> tuple[float, float]:
+        """Wilson's interval, on the number of rows that would give a share this variance."""
+        value, variance, positives = ranking.average_precision, self.variance(ranking), ranking.sizes[0]
+        is_trusted = positives >= SMALL_SAMPLE and variance and positives * (1 - value) >= _FEWEST_MISRANKED
+        low, high = wilson(np.array(value), np.array(value * (1 - value) / variance if is_trusted else positives))
+        return float(low) - self.bias(ranking) * bool(is_trusted), float(high)
+
+
+AREA_UNDER_ROC, AVERAGE_PRECISION = AreaUnderRoc(), AveragePrecision()
+
+
+def _row_pulls(sample: Sample) -> dict[type, Floats]:
+    """For both figures at once, since finding each row's band is most of the work."""
+    if "row pulls" not in sample.memo:
+        each, estimators = rankings(sample), (AREA_UNDER_ROC, AVERAGE_PRECISION)
+        totals = {type(estimator): np.zeros(len(sample.outcomes)) for estimator in estimators}
+        for index, ranking in each.items():
+            scores, is_member = scores_of(sample, index)
+            bands, unscored, members = ranking.bands(scores), np.isnan(scores), np.flatnonzero(is_member)
+            # A weightless positive may lie between levels, where any pull will do.
+            levels = np.maximum(bands[members] - 1, 0) // 2
+            for estimator in estimators:
+                of_levels, of_bands = (pull / len(each) for pull in estimator.pulls(ranking))
+                pull = of_bands[bands]
+                pull[members], pull[unscored] = of_levels[levels], 0
+                totals[type(estimator)] += pull
+        sample.memo["row pulls"] = totals
+    found: dict[type, Floats] = sample.memo["row pulls"]
+    return found

@@ -1,0 +1,64 @@
+"""The `costs` setting, in class numbers."""
+
+from unconfuse.config.models import Experiment
+from unconfuse.errors import UnconfuseError, did_you_mean
+from unconfuse.observations import NO_ANSWER, Costs, Observations
+from unconfuse.readers.classes import Classes
+from unconfuse.wording import names, quoted
+
+_MISS, _FALSE_ALARM, _DEFAULT = "false_negative", "false_positive", "default"
+
+
+def resolve_costs(settings: Experiment, observations: Observations, declared: Classes | None) -> Costs | None:
+    if settings.costs is None:
+        return None
+    flat = {key: value for key, value in settings.costs.items() if not isinstance(value, dict)}
+    by_class = {key: value for key, value in settings.costs.items() if isinstance(value, dict)}
+    if unknown := [key for key in flat if key not in (_MISS, _FALSE_ALARM, _DEFAULT)]:
+        hint = did_you_mean(unknown[0], (_MISS, _FALSE_ALARM, _DEFAULT))
+        raise _refusal(f"has no key `{unknown[0]}`.{hint or ' For a pair of classes, write {ACTUAL: {PREDICTED: 5}}.'}")
+    if _MISS in flat or _FALSE_ALARM in flat:
+        if by_class or flat.keys() != {_MISS, _FALSE_ALARM}:
+            raise _refusal(f"needs both `{_MISS}` and `{_FALSE_ALARM}`, and nothing else with them.")
+        return _two_kinds(flat[_MISS], flat[_FALSE_ALARM], observations)
+    classes = Classes(observations.classes, declared.codes if declared else {})
+
+    def number(name: str) -> int:
+        index = classes.find(name)
+        if index is None:
+            raise _refusal(
+                f"names {quoted(name)}, but the classes are {names(classes.names, 8)}. List it in `classes`."
+            )
+        return index
+
+    # The cost of no answer may be given for a run in which every row has one.
+    listed = {
+        (number(actual), number(predicted)): cost
+        for actual, row in by_class.items()
+        for predicted, cost in row.items()
+        if predicted != NO_ANSWER or NO_ANSWER in classes.names
+    }
+    if _DEFAULT not in flat:
+        size = len(classes.names)
+        mistakes = ((row, column) for row in range(size) for column in range(size) if row != column)
+        if gap := next((pair for pair in mistakes if pair not in listed and classes.names[pair[0]] != NO_ANSWER), None):
+            raise _refusal(
+                f"does not say what answering {quoted(classes.names[gap[1]])} for "
+                f"{quoted(classes.names[gap[0]])} costs. "
+                f"Add it, or add `{_DEFAULT}: 1` for every mistake that is not listed."
+            )
+    return Costs(listed, flat.get(_DEFAULT, 0.0))
+
+
+def _two_kinds(miss: float, false_alarm: float, observations: Observations) -> Costs:
+    positive, classes = observations.positive, observations.classes
+    if len(classes) - (classes[-1] == NO_ANSWER) > 2:
+        raise _refusal("of false negatives and positives fits two classes. Give it by pair: {ACTUAL: {PREDICTED: 5}}.")
+    if positive is None:
+        raise _refusal(f"needs to know which of {names(classes[:2])} is positive. Set `positive`.")
+    pairs = ((actual, predicted) for actual in (0, 1) for predicted in range(len(classes)) if actual != predicted)
+    return Costs({pair: miss if pair[0] == positive else false_alarm for pair in pairs})
+
+
+def _refusal(problem: str) -> UnconfuseError:
+    return UnconfuseError(f"`costs` {problem}", setting="costs")

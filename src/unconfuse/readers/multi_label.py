@@ -1,0 +1,280 @@
+"""Tables with any number of true labels a row, to observations."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from unconfuse.config.models import Experiment
+from unconfuse.errors import UnconfuseError
+from unconfuse.limits import MAX_CLASSES
+from unconfuse.observations import NO_ANSWER, Amounts, Flags, Floats, Observations, Reading, Scores
+from unconfuse.readers import mismatches
+from unconfuse.readers.classes import Classes
+from unconfuse.readers.columns import Roles, by_usual_name, is_off, own_id, shared_id
+from unconfuse.readers.invalid import bad_label
+from unconfuse.readers.label_columns import find_label_columns
+from unconfuse.readers.label_lists import ListColumn, holds_a_value_per_label, split_cells
+from unconfuse.readers.labels import resolve_labels
+from unconfuse.readers.loading import Loaded, add_row_roles, finished, load
+from unconfuse.readers.probabilities import ClassColumns, read_columns, read_lists
+from unconfuse.readers.records import Records
+from unconfuse.readers.scoring import reaches, within_unit_range
+from unconfuse.readers.table import SOLE_COLUMN, Table
+from unconfuse.wording import exactly, names, plural, quoted
+
+
+@dataclass
+class _Labelled:
+    classes: Classes
+    actual: Any
+    predicted: Any
+    bad: Flags  # records that `invalid: drop` leaves out
+    columns: dict[str, str]
+    scores: Scores = field(default_factory=Scores)
+    notes: list[str] = field(default_factory=list)
+
+
+def read_multi_label(
+    predictions: Table, truth: Table | None, declared: Classes | None, settings: Experiment, paired: bool
+) -> Observations:
+    join_on = shared_id(predictions, truth, settings) if truth else None
+    tables = [(table, Roles()) for table in (predictions, truth) if table]
+    for table, roles in tables:
+        roles.add("id", table.spelling(join_on) if join_on else own_id(table, roles, settings))
+    add_row_roles(tables, settings, with_ids=False)
+    loaded = load(tables, settings, each_row=True, with_ids=paired or settings.mistakes > 0)
+    actual = _single_column("actual", loaded.truth, settings, alone=truth is not None)
+    labelled = (
+        _from_single_columns(actual, loaded, declared, settings, truth is not None)
+        if actual
+        else _from_columns(loaded, declared, settings)
+    )
+    if not labelled.actual[~labelled.bad].nnz:
+        raise UnconfuseError(f"{loaded.truth.table.name}: no row has any true label. Check `columns` and `classes`.")
+    if len(labelled.classes.names) > MAX_CLASSES:
+        raise mismatches.too_many_classes(predictions.name, labelled.columns["actual"])
+    observations = Observations(
+        classes=labelled.classes.names,
+        positive=None,
+        positive_reason="",
+        actual=labelled.actual,
+        predicted=labelled.predicted,
+        amounts=loaded.amounts,
+        reading=Reading(columns=labelled.columns | loaded.columns(), notes=[*loaded.notes, *labelled.notes]),
+        scores=labelled.scores,
+        in_row_order=loaded.one_row_each,
+        ids=loaded.ids,
+    )
+    return finished(observations, loaded, settings, labelled.bad)
+
+
+def _single_column(role: str, records: Records, settings: Experiment, alone: bool) -> str | None:
+    """The one column that holds all of a row's labels, if the table has that layout."""
+    table, given = records.table, getattr(settings.columns, role)
+    if is_off(settings, role):
+        return None
+    if given is not None:
+        return (
+            table.spelling(given)
+            if isinstance(given, str) and table.has(given) and not given.endswith(("_", ":", "."))
+            else None
+        )
+    free = records.roles.free(table)
+    if role == "probabilities":
+        scores = [
+            name for name in free if by_usual_name("score", [name], table) and holds_a_value_per_label(table, name)
+        ]
+        return by_usual_name("score", scores, table)
+    # Not the looser names, by which `true_cat` would pass for the whole truth.
+    named = by_usual_name(role, free, table, sure_only=True)
+    if named is None and alone and role == "predicted":
+        named = by_usual_name("actual", free, table, sure_only=True)
+    return named or (
+        free[0]
+        if alone and len(free) == 1 and (free[0] == SOLE_COLUMN or role == "predicted" or "tag" in free[0].lower())
+        else None
+    )
+
+
+def _values(records: Records, columns: str | list[str]) -> Floats:
+    if isinstance(columns, str):
+        unjoined = replace(records, roles=Roles({"probabilities": columns}))
+        values = read_lists(unjoined)
+    else:
+        values = read_columns(records.table, columns, len(records))
+    return values if records.order is None else values[records.order]
+
+
+def _from_columns(loaded: Loaded, declared: Classes | None, settings: Experiment) -> _Labelled:
+    sides = [(records.table, records.roles.free(records.table)) for records in (loaded.predictions, loaded.truth)]
+    found = find_label_columns(sides[0], sides[1], declared, settings)
+    labels = list(found.actual)
+    classes = Classes(labels)
+    if declared:
+        labels.sort(key=lambda label: declared.find(label) or 0)
+        if [declared.find(label) for label in labels] != list(range(len(declared.names))):
+            raise UnconfuseError(
+                f"{loaded.truth.table.name} needs exactly one column for each of `classes`, but has {names(labels)}.",
+                setting="classes",
+            )
+        classes = declared
+    roles = {"actual": found.actual, "predicted": found.predicted, "probabilities": found.scores}
+    values = {
+        role: _values(loaded.truth if role == "actual" else loaded.predictions, [columns[label] for label in labels])
+        for role, columns in roles.items()
+        if columns
+    }
+    described = {role: str(ClassColumns(columns, declared=True)) for role, columns in roles.items() if columns}
+    return _from_values(values, classes, loaded, settings, described)
+
+
+def _from_single_columns(
+    actual: str, loaded: Loaded, declared: Classes | None, settings: Experiment, alone: bool
+) -> _Labelled:
+    table = loaded.predictions.table
+    found = {role: _single_column(role, loaded.predictions, settings, alone) for role in ("predicted", "probabilities")}
+    columns = {"actual": actual} | {role: name for role, name in found.items() if name}
+    if len(columns) == 1:
+        raise UnconfuseError(
+            f"{table.name}: `{actual}` holds lists, so the answers must too. Name their column with `columns: "
+            f"{{predicted: ...}}`."
+        )
+    records = {role: loaded.truth if role == "actual" else loaded.predictions for role in columns}
+    values = {
+        role: _values(records[role], name)
+        for role, name in columns.items()
+        if holds_a_value_per_label(records[role].table, name)
+    }
+    widths = {each.shape[1] for each in values.values()} | ({len(declared.names)} if declared and values else set())
+    if len(widths) > 1:
+        raise UnconfuseError(f"{table.name}: the lists and `classes` must have one length, not {sorted(widths)}.")
+    declared = declared or (Classes([str(code) for code in range(widths.pop())], declared=True) if widths else None)
+    if len(values) == len(columns):
+        assert declared
+        return _from_values(values, declared, loaded, settings, columns)
+    lists = {role: ListColumn.read(records[role], name) for role, name in columns.items() if role not in values}
+    labelled = _from_lists(lists, declared, loaded, settings, columns)
+    if not values:
+        if settings.threshold is not None:
+            raise UnconfuseError(f"`threshold` needs scores, and {table.name} has none.", setting="threshold")
+        return labelled
+    size = len(declared.names) if declared else 0
+    values |= {role: getattr(labelled, role)[:, :size].toarray().astype(float) for role in lists}
+    assert declared
+    complete = _from_values(values, declared, loaded, settings, columns)
+    return replace(complete, bad=complete.bad | labelled.bad, notes=labelled.notes + complete.notes)
+
+
+def _from_lists(
+    lists: dict[str, ListColumn],
+    declared: Classes | None,
+    loaded: Loaded,
+    settings: Experiment,
+    columns: dict[str, str],
+) -> _Labelled:
+    items = dict(zip(lists, split_cells(list(lists.values()), declared), strict=True))
+    label_columns = [each.labels for each in items.values()]
+    for column in label_columns:
+        mismatches.check_sizes(column)
+    labelling = resolve_labels(label_columns, declared)
+    codes = dict(zip(items, labelling.codes(label_columns), strict=True))
+    classes, bad = labelling.classes, np.zeros(len(loaded.predictions), bool)
+    if (
+        len(codes) == 2
+        and len(codes["predicted"])
+        and not np.intersect1d(codes["actual"], codes["predicted"]).size
+        and not declared
+    ):
+        raise UnconfuseError(
+            f"{loaded.predictions.table.name}: the answers share no label with the truth. Map them with `classes`."
+        )
+    for role, own in codes.items():
+        if not (own < 0).any():
+            continue
+        if settings.invalid == "drop":
+            bad |= items[role].records_with(own < 0)
+        elif settings.invalid == "wrong" and role == "predicted":
+            classes = replace(classes, names=[*classes.names, NO_ANSWER])
+            codes[role] = np.where(own < 0, len(classes.names) - 1, own)
+        else:
+            cells = items[role].cell_of_item
+            rows = loaded.amounts.summed(lists[role].codes, len(lists[role].cells)).rows[cells]
+            raise bad_label(role, items[role].labels, own, own < 0, Amounts.counted(rows))
+    tables = {role: items[role].table(own, len(classes.names)) for role, own in codes.items()}
+    return _Labelled(classes, tables.get("actual"), tables.get("predicted"), bad, columns, notes=labelling.merges())
+
+
+def _from_values(
+    values: dict[str, Floats], classes: Classes, loaded: Loaded, settings: Experiment, columns: dict[str, str]
+) -> _Labelled:
+    """From tables of records by labels."""
+    actual, answers, scores = values["actual"], values.get("predicted"), values.get("probabilities")
+    if answers is not None and scores is None and (np.isfinite(answers) & (answers != np.floor(answers))).any():
+        answers, scores = None, answers
+    problems = [("actual", loaded.truth, (actual != 0) & (actual != 1), "0 or 1")]
+    thresholds, notes = None, []
+    if answers is not None and (scores is None or settings.threshold is None):
+        if settings.threshold is not None:
+            raise UnconfuseError(
+                f"`threshold` needs scores, and {loaded.predictions.table.name} has only 0 and 1.", setting="threshold"
+            )
+        problems.append(("predicted", loaded.predictions, (answers != 0) & (answers != 1), "0 or 1"))
+        predicted = answers == 1
+    else:
+        assert scores is not None
+        thresholds = _thresholds(classes, scores, settings)
+        predicted = reaches(scores, thresholds)
+        cuts = exactly(float(thresholds[0])) if len(set(thresholds)) == 1 else "that label's threshold"
+        notes.append(f"A label is given where its score is {cuts} or more.")
+    if scores is not None:
+        problems.append(("score", loaded.predictions, ~np.isfinite(scores), "a finite number"))
+        scores = np.where(np.isinf(scores), np.nan, scores) if np.isinf(scores).any() else scores
+    bad = np.zeros(len(actual), bool)
+    for role, records, unusable, wanted in problems:
+        if not unusable.any():
+            continue
+        if settings.invalid == "drop":
+            bad |= unusable.any(axis=1)
+        elif settings.invalid == "wrong" and role != "actual":
+            predicted = (
+                np.where(unusable, actual == 0, predicted)
+                if role == "predicted" or thresholds is not None
+                else predicted
+            )
+        else:
+            record, label = np.argwhere(unusable)[0]
+            raise UnconfuseError(
+                f"{records.place(int(record))}: the {role} value for {quoted(classes.names[label])} is not {wanted} "
+                f"({plural(unusable.any(axis=1).sum(), 'row')} in all). Correct it, or set `invalid: drop`."
+            )
+    tables = (csr_array(flags.astype(np.int8)) for flags in (actual == 1, predicted))
+    return _Labelled(
+        classes,
+        next(tables),
+        next(tables),
+        bad,
+        columns,
+        Scores(probabilities=scores, label_thresholds=thresholds),
+        notes,
+    )
+
+
+def _thresholds(classes: Classes, scores: Floats, settings: Experiment) -> Floats:
+    given = settings.threshold
+    thresholds = np.full(len(classes.names), given if isinstance(given, float) else np.nan)
+    for label, threshold in given.items() if isinstance(given, dict) else ():
+        index = classes.find(label)
+        if index is None:
+            raise UnconfuseError(
+                f"`threshold` names {quoted(label)}, but the labels are {names(classes.names, 8)}.", setting="threshold"
+            )
+        thresholds[index] = threshold
+    unset = np.isnan(thresholds)
+    if unset.any() and not within_unit_range(np.nan_to_num(scores[:, unset], posinf=0, neginf=0)):
+        raise UnconfuseError(
+            "The scores do not lie in 0..1, so the default cut of 0.5 means nothing. Set `threshold` for every label.",
+            setting="threshold",
+        )
+    return np.where(unset, 0.5, thresholds)
