@@ -20,7 +20,7 @@ from unconfuse.observations import Amounts, Costs, Scores
 
 TASKS, KINDS = ("2 classes", "10 classes", "6 labels"), ("even", "rare class", "near perfect", "overconfident")
 SETTINGS = list(product(TASKS, (100, 1_000, 10_000), KINDS))
-TRUTH_ROWS = 2_000_000
+TRUTH_ROWS = 1_000_000
 
 
 def two_models(setting, rows, random):
@@ -38,7 +38,9 @@ def two_models(setting, rows, random):
         sharpness = 2 if kind == "overconfident" else 1  # At 1 the probabilities are exactly calibrated.
         if several:
             table = expit(sharpness * (strength * evidence - strength**2 / 2 + np.log(shares / (1 - shares))))
-            outcomes = Outcomes(csr_array(actual.astype(np.int8)), csr_array((table >= 0.5).astype(np.int8)))
+            outcomes = Outcomes(
+                csr_array(actual.astype(np.int8)), csr_array((table >= np.minimum(0.5, 10 * shares)).astype(np.int8))
+            )
             yield Sample(Task(names), outcomes, Amounts.ones(rows), Scores(probabilities=table))
         else:
             table = softmax(sharpness * (strength * evidence + np.log(shares)), axis=1)

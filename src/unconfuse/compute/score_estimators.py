@@ -33,7 +33,8 @@ class RowAverage(FromScores):
     """The mean of a figure that each row has. Rows without a score have NaN, and are passed over."""
 
     figures: Callable[[Sample], Floats]
-    is_share_of_rows: bool = False
+    # A typical mistake's figure, or None for a share of rows. A mean over a handful of mistakes says little of them.
+    of_a_mistake: float | None = None
 
     def _summary(self, sample: Sample) -> tuple[float, float, tuple[float, float]]:
         key = self.figures.__name__
@@ -41,11 +42,11 @@ class RowAverage(FromScores):
             figures = self.figures(sample)
             top, bottom = _weighted_sum(figures, sample.amounts)
             value = float(divide(top, bottom))
-            if self.is_share_of_rows:
+            if self.of_a_mistake is None:
                 squares = sample.amounts.squares[~np.isnan(figures)].sum()
                 low, high = (float(end[0]) for end in proportion_bounds(value, effective_size(bottom, squares)))
             else:
-                down, up = _centred(figures, top, bottom).distances(sample.amounts)
+                down, up = self._measured(sample, figures, top, bottom).distances(sample.amounts)
                 least = 0.0 if down or up else Z * Z / (sample.effective_n + Z * Z)
                 low, high = value - max(down, least), value + max(up, least)
             sample.memo[key] = top, bottom, (low, high)
@@ -59,7 +60,13 @@ class RowAverage(FromScores):
         return self._summary(sample)[2]
 
     def measure(self, sample: Sample) -> Measurement:
-        return _centred(self.figures(sample), *self.sums(sample))
+        return self._measured(sample, self.figures(sample), *self.sums(sample))
+
+    def _measured(self, sample: Sample, figures: Floats, top: float, bottom: float) -> Measurement:
+        size = sample.counted.effective_n
+        typical = self.of_a_mistake or 1.0
+        few_mistakes = self.of_a_mistake is not None and size * top < _FEWEST_MISRANKED * 2 * typical * bottom
+        return replace(_centred(figures, top, bottom), unseen=(0.0, few_mistakes * typical * Z * Z / (size + Z * Z)))
 
 
 def _weighted_sum(figures: Floats, amounts: Amounts) -> tuple[float, float]:
@@ -116,6 +123,10 @@ class OverRankings(FromScores):
     @abstractmethod
     def single_bounds(self, ranking: Ranking) -> tuple[float, float]: ...
 
+    @abstractmethod
+    def has_enough_rows(self, ranking: Ranking) -> bool:
+        """Whether the variance seen in the data can be trusted."""
+
     def bias(self, ranking: Ranking) -> float:
         return 0.0
 
@@ -137,15 +148,17 @@ class OverRankings(FromScores):
 
     def measure(self, sample: Sample) -> Measurement:
         each = rankings(sample)
-        # A class that is ranked perfectly shows no spread, but its true figure may be lower.
-        room = [
-            1 - self.single_bounds(ranking)[0]
-            for ranking in sorted(
-                (each for each in each.values() if self.of(each) == 1), key=lambda ranking: min(ranking.sizes)
-            )[:1]
-        ]
+        unseen = np.max([self._beyond_the_variance(ranking) for ranking in each.values()], axis=0) / len(each)
         bias = sum(map(self.bias, each.values())) / len(each)
-        return Measurement(self.value(sample), _row_pulls(sample)[type(self)], bias, (sum(room) / len(each), 0.0))
+        return Measurement(self.value(sample), _row_pulls(sample)[type(self)], bias, (unseen[0], unseen[1]))
+
+    def _beyond_the_variance(self, ranking: Ranking) -> tuple[float, float]:
+        """A small or near-perfect class shows too little spread. This is what its own interval adds."""
+        if self.has_enough_rows(ranking):
+            return 0.0, 0.0
+        value, covered = self.of(ranking), Z * Z * self.variance(ranking)
+        down, up = (sqrt(max((end - value) ** 2 - covered, 0)) for end in self.single_bounds(ranking))
+        return down, up
 
 
 class AreaUnderRoc(OverRankings):
@@ -160,10 +173,13 @@ class AreaUnderRoc(OverRankings):
         return round(2 * ranking.auc * pairs) / 2 if not ranking.positives.weighted else ranking.auc * pairs, pairs
 
     def single_bounds(self, ranking: Ranking) -> tuple[float, float]:
-        auc, fewest, variance = ranking.auc, min(ranking.sizes), self.variance(ranking)
-        if fewest >= SMALL_SAMPLE and fewest * min(auc, 1 - auc) >= _FEWEST_MISRANKED and variance:
-            return auc - Z * sqrt(variance), auc + Z * sqrt(variance)
+        if self.has_enough_rows(ranking) and (spread := Z * sqrt(self.variance(ranking))):
+            return ranking.auc - spread, ranking.auc + spread
         return _score_bound(ranking, 0.0), _score_bound(ranking, 1.0)
+
+    def has_enough_rows(self, ranking: Ranking) -> bool:
+        fewest = min(ranking.sizes)
+        return fewest >= SMALL_SAMPLE and fewest * min(ranking.auc, 1 - ranking.auc) >= _FEWEST_MISRANKED
 
 
 def _score_bound(ranking: Ranking, end: float) -> float:
@@ -193,9 +209,13 @@ class AveragePrecision(OverRankings):
     def single_bounds(self, ranking: Ranking) -> tuple[float, float]:
         """Wilson's interval, on the number of rows that would give a share this variance."""
         value, variance, positives = ranking.average_precision, self.variance(ranking), ranking.sizes[0]
-        is_trusted = positives >= SMALL_SAMPLE and variance and positives * (1 - value) >= _FEWEST_MISRANKED
+        is_trusted = self.has_enough_rows(ranking) and variance > 0
         low, high = wilson(np.array(value), np.array(value * (1 - value) / variance if is_trusted else positives))
-        return float(low) - self.bias(ranking) * bool(is_trusted), float(high)
+        return float(low) - self.bias(ranking) * is_trusted, float(high)
+
+    def has_enough_rows(self, ranking: Ranking) -> bool:
+        positives = ranking.sizes[0]
+        return positives >= SMALL_SAMPLE and positives * (1 - ranking.average_precision) >= _FEWEST_MISRANKED
 
 
 AREA_UNDER_ROC, AVERAGE_PRECISION = AreaUnderRoc(), AveragePrecision()

@@ -135,7 +135,7 @@ SCORE_METRICS = [
         question="How often is the truth among its five likeliest?",
         formula="cases with the truth in the top five over n",
         use_when="a person picks from a shortlist",
-        estimator=RowAverage(_in_the_top, is_share_of_rows=True),
+        estimator=RowAverage(_in_the_top),
         applies=lambda sample: _has_probabilities(sample) and sample.task.real_classes > _TOP,
         yardstick=_from_shares(lambda shares, _: np.sort(shares)[-_TOP:].sum(), "the five largest"),
         needs_rows=True,
@@ -146,7 +146,7 @@ SCORE_METRICS = [
         question="How surprised is it by the truth? Lower is better.",
         formula="sum of −ln(probability of the truth) over n",
         use_when="being sure and wrong must be punished hard",
-        estimator=RowAverage(_log_losses),
+        estimator=RowAverage(_log_losses, of_a_mistake=2.0),
         applies=_has_probabilities,
         yardstick=_from_shares(lambda shares, _: -(shares * np.log(shares)).sum(), "the base rates"),
         unit="amount",
@@ -159,7 +159,7 @@ SCORE_METRICS = [
         question="How far off are its probabilities? Lower is better.",
         formula="sum of (probability − outcome)² over n",
         use_when="the probabilities themselves are used",
-        estimator=RowAverage(_squared_errors),
+        estimator=RowAverage(_squared_errors, of_a_mistake=0.6),
         applies=_has_probabilities,
         yardstick=_from_shares(
             lambda shares, sample: (1 - (shares**2).sum()) / (2 if is_one_ranking(sample) else 1), "the base rates"
