@@ -22,9 +22,11 @@ class Project:
         return self.write("config.yaml", textwrap.dedent(text).lstrip("\n"))
 
     def results(self, text):
-        outcome = pipeline.compute(loading.from_file(self.config(text)))
-        assert not outcome.errors
-        return outcome.results
+        run = pipeline.Run()
+        results = pipeline.compute(loading.from_file(self.config(text)), run)
+        if run.errors:
+            raise UnconfuseError("\n".join(run.errors))
+        return results
 
     def run(self, content=None, settings="", name="input.csv"):
         """The result of one experiment on one file; `settings` is YAML in flow style."""

@@ -29,7 +29,7 @@ def severities(holder):
 
 
 def from_config(**config):
-    return pipeline.compute(loading.from_mapping(config)).results
+    return pipeline.compute(loading.from_mapping(config), pipeline.Run())
 
 
 def from_matrix(matrix, **settings):

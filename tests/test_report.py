@@ -13,7 +13,7 @@ from unconfuse.render.report import pdf_report, report_html
 
 
 def example(name):
-    return pipeline.compute(loading.from_file(ROOT / "configs" / f"{name}.yaml")).results
+    return pipeline.compute(loading.from_file(ROOT / "configs" / f"{name}.yaml"), pipeline.Run())
 
 
 def pdf(results):

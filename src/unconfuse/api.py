@@ -7,6 +7,7 @@ import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, TypedDict, Unpack
 
@@ -48,6 +49,11 @@ class Report:
         return self.results.verdict
 
     @property
+    def passed(self) -> bool:
+        """Whether every gate was met."""
+        return self.results.passed
+
+    @property
     def experiments(self) -> dict[str, ExperimentResult]:
         return {experiment.name: experiment for experiment in self.results.experiments}
 
@@ -75,7 +81,9 @@ class Report:
     def save(self, path: PathLike) -> Path:
         """Write one document, in the format that the file's ending names."""
         target = Path(path).expanduser()
-        _raise_or_warn(pipeline.save(self.results, target))
+        run = pipeline.Run()
+        pipeline.save(self.results, run, target)
+        _raise_or_warn(run)
         return target
 
     def __repr__(self) -> str:
@@ -126,17 +134,24 @@ def evaluate(
     if classes is not None and not isinstance(classes, str | os.PathLike | Mapping):
         settings["classes"] = list(classes)
     job = loading.from_settings({"title": title, "experiments": [settings]})
-    return Report(pipeline.compute(job, memory.table()).results)
+    return Report(pipeline.compute(job, pipeline.Run(), memory.table()))
 
 
 def build(
-    config: PathLike | Mapping[str, Any], output: PathLike | None = None, formats: Sequence[str] | None = None
+    config: PathLike | Mapping[str, Any],
+    output: PathLike | None = None,
+    formats: Sequence[str] | None = None,
+    *,
+    label: str | None = None,
+    date: str | datetime | None = None,
+    accept: bool = False,
 ) -> Report:
     """Do what `unconfuse build` does. Whatever could be written is on disk before an error is raised."""
     job = loading.from_mapping(config) if isinstance(config, Mapping) else loading.from_file(Path(config))
-    outcome = pipeline.build(job, None if output is None else Path(output), loading.format_names(formats))
-    _raise_or_warn(outcome)
-    return Report(outcome.results)
+    run = pipeline.Run(label, pipeline.run_time(date), accept)
+    results = pipeline.build(job, run, None if output is None else Path(output), loading.format_names(formats))
+    _raise_or_warn(run)
+    return Report(results)
 
 
 def load(path: PathLike) -> Report:
@@ -144,8 +159,8 @@ def load(path: PathLike) -> Report:
     return Report(read_results(Path(path)))
 
 
-def _raise_or_warn(outcome: pipeline.Outcome) -> None:
-    for message in dict.fromkeys(outcome.warnings):
+def _raise_or_warn(run: pipeline.Run) -> None:
+    for message in dict.fromkeys(run.warnings):
         warnings.warn(message, stacklevel=3)
-    if outcome.errors:
-        raise UnconfuseError("\n".join(outcome.errors))
+    if run.errors:
+        raise UnconfuseError("\n".join(run.errors))

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from unconfuse import terminal
 from unconfuse.errors import UnconfuseError
 from unconfuse.version import __version__
 
 if TYPE_CHECKING:
     from unconfuse.config.loading import Job
-    from unconfuse.pipeline import Outcome
+    from unconfuse.pipeline import Run
 
 app = typer.Typer(
     help="Classifier reports that say what the numbers mean, whether a change is real, and what to do.",
@@ -56,13 +57,23 @@ def build(
     positive: Positive = None,
     actual: Actual = None,
     predicted: Predicted = None,
+    label: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Name this run in the history, as by a commit.")
+    ] = None,
+    date: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="File this run under an earlier date.")] = None,
+    accept: Annotated[bool, typer.Option("--accept", help="Make this run the new normal for later ones.")] = False,
 ) -> None:
     """Compute the results and write the documents."""
     from unconfuse import pipeline
     from unconfuse.config.loading import format_names
 
     chosen = format_names(formats)
-    _finish(pipeline.build(_job(inputs, positive, actual, predicted), output, chosen))
+    job = _job(inputs, positive, actual, predicted)
+    with terminal.progress() as show:
+        run = pipeline.Run(label, pipeline.run_time(date), accept, show)
+        results = pipeline.build(job, run, output, chosen)
+    terminal.summarise(results, run.written)
+    _finish(run, results.passed)
 
 
 @app.command()
@@ -83,13 +94,16 @@ def compute(
     target = output / "results.json" if output and output.is_dir() else output
     if target and target.exists() and any(target.samefile(path) for path in inputs if path.exists()):
         raise UnconfuseError(f"{target} is an input, and would be overwritten. Choose another name for -o.")
-    outcome = pipeline.compute(job)
+    with terminal.progress() as show:
+        run = pipeline.Run(progress=show)
+        results = pipeline.compute(job, run)
     if target and str(target) != "-":
-        write_atomically(target, outcome.results.to_json())
+        write_atomically(target, results.to_json())
     else:
-        sys.stdout.buffer.write(outcome.results.to_json())
+        sys.stdout.buffer.write(results.to_json())
         sys.stdout.flush()
-    _finish(outcome, summary=False)
+    terminal.list_failed_gates(results)
+    _finish(run, results.passed)
 
 
 @app.command()
@@ -104,7 +118,12 @@ def render(
     from unconfuse.results import read_results
 
     chosen = format_names(formats) or ["html", "pdf"]
-    _finish(pipeline.render(pipeline.Outcome(read_results(results)), output or results.parent, chosen))
+    loaded = read_results(results)
+    with terminal.progress() as show:
+        run = pipeline.Run(progress=show)
+        pipeline.render(loaded, run, output or results.parent, chosen)
+    terminal.summarise(loaded, run.written)
+    _finish(run, passed=True)
 
 
 @app.command()
@@ -115,7 +134,7 @@ def init(files: Annotated[list[Path], typer.Argument(metavar="FILE...", show_def
     text, errors = pipeline.starter_config(files)
     sys.stdout.buffer.write(text.encode())
     for error in errors:
-        print(f"error: {error}", file=sys.stderr)
+        terminal.say(f"error: {error}")
     raise typer.Exit(2 if errors else 0)
 
 
@@ -141,16 +160,11 @@ def _job(inputs: list[Path], positive: str | None, actual: str | None, predicted
     return loading.from_file(inputs[0])
 
 
-def _finish(outcome: Outcome, summary: bool = True) -> None:
-    if summary:
-        verdict = outcome.results.verdict
-        print(f"{verdict.title}\n{verdict.text}", file=sys.stderr)
-        for path in outcome.written:
-            print(f"wrote {path}", file=sys.stderr)
-    for kind, messages in (("warning", outcome.warnings), ("error", outcome.errors)):
+def _finish(run: Run, passed: bool) -> None:
+    for kind, messages in (("warning", run.warnings), ("error", run.errors)):
         for message in dict.fromkeys(messages):
-            print(f"{kind}: {message}", file=sys.stderr)
-    raise typer.Exit(2 if outcome.errors else 0)
+            terminal.say(f"{kind}: {message}")
+    raise typer.Exit(2 if run.errors else 0 if passed else 1)
 
 
 def main() -> None:
@@ -159,7 +173,7 @@ def main() -> None:
     try:
         app(prog_name="unconfuse")
     except (UnconfuseError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
+        terminal.say(f"error: {error}")
         sys.exit(2)
     except MemoryError:
         print("error: out of memory. Use fewer experiments in one config, or a larger machine.", file=sys.stderr)

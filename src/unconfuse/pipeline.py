@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,47 +12,86 @@ from typing import TYPE_CHECKING
 
 from unconfuse.errors import UnconfuseError, did_you_mean
 from unconfuse.files import write_atomically
-from unconfuse.results import FORMAT, Failure, Results
+from unconfuse.results import FORMAT, Failure, GateResult, Results, RunStamp
 from unconfuse.version import __version__
 
 if TYPE_CHECKING:
+    from unconfuse.compute.experiment import Evaluated
     from unconfuse.config.loading import Job
+    from unconfuse.history.past import Past
+    from unconfuse.history.summary import ExperimentSummary
     from unconfuse.readers.table import Table
+
+_ALWAYS_DEFINED = ("precision", "recall", "f1", "specificity", "false_positive_rate", "false_negative_rate")
 
 
 @dataclass
-class Outcome:
-    """What a run made, and what went wrong without stopping it."""
+class Run:
+    """One run's options, and what it made or met that did not stop it."""
 
-    results: Results
+    label: str | None = None
+    date: datetime | None = None
+    accept: bool = False
+    progress: Callable[[str], object] = lambda _: None
     written: list[Path] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
+    @contextmanager
+    def carrying_on(self) -> Iterator[None]:
+        """One part's failure does not cost the others."""
+        try:
+            yield
+        except UnconfuseError as error:
+            self.errors.append(str(error))
 
-def compute(job: Job, table: Table | None = None) -> Outcome:
-    """One unreadable experiment does not cost the others. `table` stands in for prediction files."""
-    from unconfuse.compute.comparison import compare
+
+def compute(job: Job, run: Run, table: Table | None = None) -> Results:
+    """It compares with the history, if there is one, and adds nothing to it. `table` stands in for prediction files."""
+    evaluated, failures = _evaluate(job, run, table)
+    return _conclude(job, run, evaluated, failures, _past(job, run))[0]
+
+
+def build(job: Job, run: Run, folder: Path | None = None, formats: Sequence[str] | None = None) -> Results:
+    config = job.config
+    if not config.history and (run.label or run.date or run.accept):
+        raise UnconfuseError(
+            "A label, a date and accepting apply to a run in the history. Set `history` in the config."
+        )
+    evaluated, failures = _evaluate(job, run, None)
+    with ExitStack() as held:
+        past = None
+        if config.history:
+            from unconfuse.history.archive import locked
+
+            run.progress("Opening the history")
+            with run.carrying_on():
+                held.enter_context(locked(job.path(config.history)))
+                past = _past(job, run)
+        results, summaries = _conclude(job, run, evaluated, failures, past)
+        documents = _documents(results, run, formats or config.formats)
+        _write(documents, folder or job.path(config.output), run)
+        if past:
+            _archive(past, results, summaries, evaluated, documents, job, run)
+    return results
+
+
+def render(results: Results, run: Run, folder: Path, formats: Sequence[str]) -> None:
+    if results.history and folder.resolve().name == results.history.run.id:
+        raise UnconfuseError("That folder is an archived run, which is never changed. Choose another with -o.")
+    _write(_documents(results, run, formats), folder, run)
+
+
+def _evaluate(job: Job, run: Run, table: Table | None) -> tuple[list[Evaluated], list[Failure]]:
     from unconfuse.compute.experiment import evaluate
-    from unconfuse.compute.leaderboard import rank
-    from unconfuse.compute.metrics import HEADLINE_CHOICES, METRICS
-    from unconfuse.compute.overview import overall_verdict
-    from unconfuse.compute.pairing import choose_baselines
     from unconfuse.readers.experiment import read_experiment
 
-    config = job.config
-    for index, settings in enumerate(config.experiments):
-        if settings.headline not in (None, *HEADLINE_CHOICES):
-            raise UnconfuseError(
-                f"{job.where('experiments', index, 'headline')}`{settings.headline}` is not a metric."
-                + (
-                    did_you_mean(str(settings.headline), HEADLINE_CHOICES)
-                    or f" Choose from {', '.join(HEADLINE_CHOICES)}."
-                )
-            )
+    _check_names(job)
+    experiments = job.config.experiments
+    paired = len(experiments) > 1 or job.config.history is not None
     evaluated, failures, errors = [], [], []
-    paired = len(config.experiments) > 1
-    for index, settings in enumerate(config.experiments):
+    for index, settings in enumerate(experiments):
+        run.progress(f"Evaluating {settings.name} ({index + 1} of {len(experiments)})")
         try:
             evaluated.append(
                 evaluate(read_experiment(settings, job.folder, paired=paired, table=table), settings, paired=paired)
@@ -59,76 +99,179 @@ def compute(job: Job, table: Table | None = None) -> Outcome:
         except UnconfuseError as error:
             where = job.where("experiments", index, error.setting) if error.setting else ""
             failures.append(Failure(name=settings.name, message=where + error.message))
-            errors.append((f"[{settings.name}] " if len(config.experiments) > 1 else "") + f"{where}{error}")
+            errors.append((f"[{settings.name}] " if len(experiments) > 1 else "") + f"{where}{error}")
     if not evaluated:
         raise UnconfuseError("\n".join(errors))
-    experiments = [each.result for each in evaluated]
-    pairs = choose_baselines(evaluated, config.baseline)
+    run.errors += errors
+    return evaluated, failures
+
+
+def _check_names(job: Job) -> None:
+    """Metrics and findings are named by the compute stage, so the config could not check them."""
+    from unconfuse.compute.metrics import HEADLINE_CHOICES
+
+    for index, settings in enumerate(job.config.experiments):
+        if settings.headline not in (None, *HEADLINE_CHOICES):
+            hint = (
+                did_you_mean(str(settings.headline), HEADLINE_CHOICES) or f" Choose from {', '.join(HEADLINE_CHOICES)}."
+            )
+            raise UnconfuseError(
+                f"{job.where('experiments', index, 'headline')}`{settings.headline}` is not a metric.{hint}"
+            )
+    for index, gate in enumerate(job.config.gates):
+        from unconfuse.compute.gates import fault_in
+
+        if fault := fault_in(gate):
+            raise UnconfuseError(job.where("gates", index) + fault)
+
+
+def _now() -> datetime:
+    return datetime.now(UTC).astimezone().replace(microsecond=0)
+
+
+def run_time(date: str | datetime | None) -> datetime | None:
+    """The time to file a run under. A bare date gets the present time of day."""
+    if date is None:
+        return None
+    now = _now()
+    try:
+        moment = datetime.fromisoformat(date) if isinstance(date, str) else date
+    except ValueError:
+        raise UnconfuseError(f"The date `{date}` is not clear. Write it as 2027-01-31 or 2027-01-31T02:00.") from None
+    if isinstance(date, str) and len(date) <= len("2027-01-31"):
+        moment = datetime.combine(moment.date(), now.time())
+    moment = moment if moment.tzinfo else moment.astimezone()
+    if moment.replace(microsecond=0) > now:
+        raise UnconfuseError(f"The date {date} is in the future, and would hide that run from the ones before it.")
+    return moment
+
+
+def _past(job: Job, run: Run) -> Past | None:
+    if not job.config.history:
+        return None
+    from unconfuse.history.archive import Archive, new_run_id
+    from unconfuse.history.past import Past
+
+    created = run.date or _now()
+    stamp = RunStamp(id=new_run_id(created), created=created, label=run.label)
+    past = None
+    with run.carrying_on():
+        past = Past(Archive.read(job.path(job.config.history)), stamp, job.config.reference, run.accept, run.warnings)
+        if past.pin_is_missing:
+            raise UnconfuseError(
+                f"{job.where('reference')}no archived run has the label, id or date `{past.pin}`, so the usual "
+                "reference was used. index.html in the history folder lists the runs."
+            )
+    return past
+
+
+def _conclude(
+    job: Job, run: Run, evaluated: list[Evaluated], failures: list[Failure], past: Past | None
+) -> tuple[Results, dict[str, ExperimentSummary]]:
+    from unconfuse.compute.comparison import compare
+    from unconfuse.compute.leaderboard import rank
+    from unconfuse.compute.metrics import METRICS
+    from unconfuse.compute.overview import overall_verdict
+    from unconfuse.compute.pairing import choose_baselines
+
+    config = job.config
+    run.progress("Comparing")
+    evaluated = [past.with_staleness(each) for each in evaluated] if past else evaluated
+    among_themselves = choose_baselines(evaluated, config.baseline)
+    pairs = [*(past.pairs(evaluated) if past else []), *among_themselves]
     comparisons = compare(pairs)
-    leaderboards = rank(evaluated, pairs, comparisons)
-    used = {name for experiment in experiments for name in experiment.metrics} | {
-        "precision",
-        "recall",
-        "f1",
-        "specificity",
-        "false_positive_rate",
-        "false_negative_rate",
-    }
+    gates: list[GateResult] = []
+    dropped: set[str] = set()
+    for index, gate in enumerate(config.gates):
+        from unconfuse.compute.gates import check_gate
+
+        own = check_gate(gate, evaluated, list(zip(pairs, comparisons, strict=True)), config.history is not None)
+        if not own and not failures:
+            run.errors.append(
+                f"{job.where('gates', index)}this gate matches nothing. Check that an experiment has its metric, class "
+                "and slice, and that `max_drop` has a baseline or `history` to compare with."
+            )
+        gates += own
+        dropped |= {each.experiment for each in own if gate.max_drop is not None and not each.passed}
+    experiments = [each.result for each in evaluated]
+    leaderboards = rank(evaluated, among_themselves, comparisons)
+    summaries = past.summaries(evaluated, comparisons, dropped) if past else {}
+    used = {*_ALWAYS_DEFINED, *(name for experiment in experiments for name in experiment.metrics)}
     results = Results(
         format=FORMAT,
         tool_version=__version__,
-        created=datetime.now(UTC).astimezone().replace(microsecond=0),
+        created=past.run.created if past else _now(),
         title=config.title or (config.experiments[0].name if len(config.experiments) == 1 else "Classifier report"),
-        verdict=overall_verdict(experiments, comparisons, leaderboards, failures),
+        verdict=overall_verdict(experiments, comparisons, leaderboards, failures, gates),
+        experiments=experiments,
         comparisons=comparisons,
         leaderboards=leaderboards,
-        experiments=experiments,
+        gates=gates,
+        history=past.history(evaluated, summaries, [each.name for each in config.experiments]) if past else None,
         failures=failures,
         definitions={name: metric.definition for name, metric in METRICS.items() if name in used},
     )
-    return Outcome(results, errors=errors)
+    return results, summaries
 
 
-def render(outcome: Outcome, folder: Path, formats: Sequence[str]) -> Outcome:
-    """One format's failure does not cost the others."""
+def _documents(results: Results, run: Run, formats: Sequence[str]) -> dict[str, bytes]:
     from unconfuse.render.formats import FORMATS
     from unconfuse.render.tables import mistake_lists
 
-    def write(name: str, content: bytes) -> None:
-        write_atomically(folder / name, content)
-        outcome.written.append(folder / name)
-
-    write("results.json", outcome.results.to_json())
-    for produce in [*(FORMATS[name] for name in dict.fromkeys(formats)), mistake_lists]:
-        try:
-            for document in produce(outcome.results):
-                write(document.name, document.content)
-                outcome.warnings += document.warnings
-        except UnconfuseError as error:
-            outcome.errors.append(str(error))
-    return outcome
+    documents = {"results.json": results.to_json()}
+    for name, produce in {**{name: FORMATS[name] for name in formats}, "the lists of mistakes": mistake_lists}.items():
+        run.progress(f"Writing {name}")
+        with run.carrying_on():
+            for document in produce(results):
+                documents[document.name] = document.content
+                run.warnings += document.warnings
+    return documents
 
 
-def build(job: Job, folder: Path | None = None, formats: Sequence[str] | None = None) -> Outcome:
-    config = job.config
-    return render(compute(job), folder or job.folder / Path(config.output).expanduser(), formats or config.formats)
+def _write(documents: dict[str, bytes], folder: Path, run: Run) -> None:
+    with run.carrying_on():
+        for name, content in documents.items():
+            write_atomically(folder / name, content)
+            run.written.append(folder / name)
 
 
-def save(results: Results, path: Path) -> Outcome:
+def _archive(
+    past: Past,
+    results: Results,
+    summaries: dict[str, ExperimentSummary],
+    evaluated: list[Evaluated],
+    documents: dict[str, bytes],
+    job: Job,
+    run: Run,
+) -> None:
+    from unconfuse.history.index import index_page
+    from unconfuse.history.summary import summarise
+
+    archive = past.archive
+    sequence = 1 + max((each.sequence for each in archive.runs), default=0)
+    summary = summarise(results, sequence, summaries, [name for name in documents if name.startswith("report.")])
+    with run.carrying_on():
+        records = past.records(evaluated, [gate.metric for gate in job.config.gates])
+        run.written.append(archive.add(summary, documents, records))
+        archive.tidy(past.needed_records())
+        run.written.append(archive.write_index(index_page(archive)))
+
+
+def save(results: Results, run: Run, path: Path) -> None:
     """One document, under any name."""
     from unconfuse.render.formats import BY_FILE_ENDING, FORMATS
 
     ending = path.suffix.lower()
     if ending == ".json":
         write_atomically(path, results.to_json())
-        return Outcome(results, [path])
-    if ending not in BY_FILE_ENDING:
+    elif ending in BY_FILE_ENDING:
+        document = next(iter(FORMATS[BY_FILE_ENDING[ending]](results)))
+        write_atomically(path, document.content)
+        run.warnings += document.warnings
+    else:
         raise UnconfuseError(
             f"Cannot tell the format of {path.name}. End its name in {', '.join(BY_FILE_ENDING)} or .json."
         )
-    document = next(iter(FORMATS[BY_FILE_ENDING[ending]](results)))
-    write_atomically(path, document.content)
-    return Outcome(results, [path], warnings=list(document.warnings))
 
 
 def page(results: Results) -> str:

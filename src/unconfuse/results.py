@@ -11,7 +11,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, computed_field
 
 from unconfuse.errors import UnconfuseError
-from unconfuse.wording import Noun, Unit, sentences
+from unconfuse.wording import Noun, Unit, long_date, quoted, sentences, shortened
 
 FORMAT = 1
 ALPHA = 0.05
@@ -287,8 +287,20 @@ class LostRows(Record):
     count: Amount
 
 
+class RunStamp(Record):
+    id: str
+    created: datetime
+    label: str | None
+
+
+class EarlierRun(RunStamp):
+    role: Literal["previous", "last accepted", "reference"]
+
+
 class Comparison(Record):
     baseline: str
+    baseline_run: EarlierRun | None  # set when the baseline is this experiment in an archived run
+    baseline_n: int
     candidate: str
     paired: bool
     paired_by: Literal["id", "order"] | None
@@ -307,6 +319,14 @@ class Comparison(Record):
     findings: list[Finding]
     verdict: Verdict
 
+    @property
+    def baseline_in_words(self) -> str:
+        run = self.baseline_run
+        if run is None:
+            return quoted(self.baseline)
+        when = ", ".join([long_date(run.created), *([shortened(run.label, 24)] if run.label else [])])
+        return "the last run" if run.role == "previous" else f"the {run.role} run ({when})"
+
 
 class Standing(Record):
     name: str
@@ -318,6 +338,39 @@ class Leaderboard(Record):
     metric: str
     standings: list[Standing]
     summary: str
+
+
+class GateResult(Record):
+    gate: str
+    experiment: str
+    passed: bool
+    message: str
+
+
+class TrendPoint(Record):
+    created: datetime
+    label: str | None
+    new_test_set: bool
+    headline: tuple[float, float, float] | None  # value, low, high
+    recalls: dict[str, tuple[float, float, float]]
+
+
+class SinceLastRun(Record):
+    """One experiment against the last run that had it."""
+
+    previous: RunStamp | None
+    new_findings: list[Finding]
+    resolved_findings: list[Finding]
+    classes_added: list[str]
+    classes_removed: list[str]
+    trend: list[TrendPoint]
+
+
+class History(Record):
+    run: RunStamp
+    previous: RunStamp | None
+    experiments: dict[str, SinceLastRun]
+    experiments_gone: list[str]
 
 
 class Failure(Record):
@@ -334,12 +387,29 @@ class Results(Record):
     experiments: list[ExperimentResult]
     comparisons: list[Comparison]
     leaderboards: list[Leaderboard]
+    gates: list[GateResult]
+    history: History | None
     failures: list[Failure]
     definitions: dict[str, Definition]
+
+    @property
+    def passed(self) -> bool:
+        return all(gate.passed for gate in self.gates)
 
     def to_json(self) -> bytes:
         small = sum(len(each.cells) + len(each.classes) for each in self.experiments) <= _INDENTED_UP_TO_CELLS
         return self.model_dump_json(indent=1 if small else None).encode() + b"\n"
+
+
+class NewerFormatError(UnconfuseError):
+    pass
+
+
+def refuse_newer(version: object, name: str) -> None:
+    if isinstance(version, int) and version > FORMAT:
+        raise NewerFormatError(
+            f"{name} has format {version}, and this release reads up to {FORMAT}. Upgrade unconfuse."
+        )
 
 
 def read_results(path: Path) -> Results:
@@ -357,8 +427,7 @@ def parse_results(content: bytes, name: str) -> Results:
     except (ValueError, RecursionError) as error:
         raise UnconfuseError(f"{name}, line {getattr(error, 'lineno', 1)}: not valid JSON. {again}") from error
     version = data.get("format") if isinstance(data, dict) else None
-    if isinstance(version, int) and version > FORMAT:
-        raise UnconfuseError(f"{name} has format {version}, and this release reads up to {FORMAT}. Upgrade unconfuse.")
+    refuse_newer(version, name)
     try:
         return Results.model_validate(data)
     except ValidationError as error:

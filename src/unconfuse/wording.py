@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from math import floor, log10
 from typing import Literal
 
@@ -11,6 +12,20 @@ Unit = Literal["share", "area", "coefficient", "amount"]  # 94.6%, 0.946, −1 t
 UNDEFINED = "undefined"
 _LONGEST_NAME_IN_PROSE = 72
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_MONTHS = (
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+)
 _NOISE = 1e-13  # what summing weights in floating point can leave behind
 
 
@@ -125,6 +140,10 @@ def listed(items: Sequence[str], most: int = 5, last: str = "and", total: int | 
 def names(items: Iterable[str], most: int = 5, last: str = "and") -> str:
     everything = list(items)
     return listed([quoted(name) for name in everything[: most + 1]], most, last, len(everything))
+
+
+def long_date(moment: datetime) -> str:
+    return f"{moment.day} {_MONTHS[moment.month - 1]} {moment.year}"  # strftime would follow the locale
 
 
 def capitalised(text: str) -> str:

@@ -3,7 +3,7 @@
 from unconfuse.compute.checks import Seen, worst_first
 from unconfuse.compute.metrics import METRICS
 from unconfuse.results import ClassChange, Comparison, ExperimentResult, Finding, Status, Verdict
-from unconfuse.wording import change, count, gap, listed, p_value, percent, quoted, sentences, told_apart
+from unconfuse.wording import capitalised, change, count, gap, listed, p_value, percent, quoted, sentences, told_apart
 
 _SMALL_FALL = 0.05
 _COLLAPSE_FROM, _COLLAPSE_ROWS = 0.8, 10
@@ -18,6 +18,7 @@ CHANGE_CHECKS = [
         "One class's recall fell beyond noise, or from 80% or more to 0 on 10 or more rows, whatever the totals did.",
     ),
     ("different-test-set", "warning", "The two sides could not be paired row by row."),
+    ("stale-input", "warning", "With `history`, the prediction files have the same hashes as in the last run."),
 ]
 
 
@@ -27,15 +28,21 @@ def change_findings(comparison: Comparison, old: ExperimentResult, new: Experime
         better = _is_better(comparison)
         seen["improvement" if better else "regression"] = Seen(
             "note" if better else "critical",
-            f"{quoted(new.name)} is {'better' if better else 'worse'} than {quoted(old.name)}.",
+            f"{quoted(new.name)} is {'better' if better else 'worse'} than {comparison.baseline_in_words}.",
             sentences(_movement(comparison), _rows_changed(comparison, new), "That is more than chance explains."),
             "Check that no class paid for the gain."
             if better
-            else "Keep the baseline until the cause is found; start with the classes that fell.",
+            else sentences(
+                "Find the cause before relying on it; start with the classes that fell.", _how_to_accept(comparison)
+            ),
         )
     if not comparison.paired:
-        seen["different-test-set"] = _different_test_set(old, new)
+        seen["different-test-set"] = _different_test_set(comparison, old, new)
     return worst_first([each.as_finding(code) for code, each in seen.items() if each])
+
+
+def _how_to_accept(comparison: Comparison) -> str | None:
+    return "If it is intended, build once with `--accept`." if comparison.baseline_run else None
 
 
 def _is_better(comparison: Comparison) -> bool:
@@ -86,6 +93,7 @@ def _class_regression(comparison: Comparison, old: ExperimentResult, new: Experi
     before, now = old.per_class[name], new.per_class[name]
     earlier = count(before.tp) if before.support == now.support else f"{count(before.tp)} of {count(before.support)}"
     lost = next((each for each in comparison.lost_rows if each.actual == name), None)
+    when = f" in {comparison.baseline_in_words}" if comparison.baseline_run else ""
     all_of_them = lost and lost.count == comparison.per_class[name].broken and lost.count != 1
     others = [
         f"{quoted(other)} ({change(comparison.per_class[other].recall.value, 'share')} points)" for other in fallen[1:5]
@@ -95,18 +103,21 @@ def _class_regression(comparison: Comparison, old: ExperimentResult, new: Experi
         f"{quoted(new.name)} {'stopped finding' if recall.after == 0 else 'finds less of'} {quoted(name)}.",
         sentences(
             f"It found {count(now.tp)} of {new.noun(now.support, name)} ({percent(recall.after)}), down from "
-            f"{earlier} ({percent(recall.before)}).",
+            f"{earlier} ({percent(recall.before)}){when}.",
             None
             if lost is None
             else f"Of those it lost, {'all ' * bool(all_of_them)}{count(lost.count)} now "
             f"{'goes' if lost.count == 1 else 'go'} to {quoted(lost.predicted)}.",
             f"It also fell on {listed(others, 3, total=len(fallen) - 1)}." if others else None,
         ),
-        f"Before switching, check what changed for {quoted(name)} in the training data, the labels or the threshold.",
+        sentences(
+            f"Check what changed for {quoted(name)} in the training data, the labels or the threshold.",
+            _how_to_accept(comparison),
+        ),
     )
 
 
-def _different_test_set(old: ExperimentResult, new: ExperimentResult) -> Seen:
+def _different_test_set(comparison: Comparison, old: ExperimentResult, new: ExperimentResult) -> Seen:
     def share(side: ExperimentResult, name: str) -> float:
         return side.per_class[name].support / side.total if name in side.per_class else 0
 
@@ -131,7 +142,8 @@ def _different_test_set(old: ExperimentResult, new: ExperimentResult) -> Seen:
     return Seen(
         "warning",
         "The two were tested on different data.",
-        f"{quoted(old.name)} had {old.noun(old.n)} and {quoted(new.name)} {count(new.n)}. {mix} A difference may "
+        f"{capitalised(comparison.baseline_in_words)} had {old.noun(old.n)} and {quoted(new.name)} {count(new.n)}. "
+        f"{mix} A difference may "
         "come from the data and not the model.",
         "Score both on the same rows to be sure.",
     )
@@ -146,14 +158,18 @@ def change_verdict(comparison: Comparison, old: ExperimentResult, new: Experimen
         "critical"
         if any(each.severity == "critical" for each in comparison.findings)
         else "warning"
-        if lost_class or not comparison.paired
+        if lost_class or not (comparison.paired or comparison.baseline_run)
         else "good"
     )
     if lost_class and lost_class.severity == "critical":
         accuracy = comparison.differences.get("accuracy")
         rose = accuracy is not None and (accuracy.value or 0) > 0
-        if rose or "regression" not in by_code:
-            flattering = "Accuracy rose" if rose else f"{metric.name} improved" if moved else None
+        if (
+            rose
+            or "regression" not in by_code
+            or any(each.recall.after == 0 != each.recall.before for each in comparison.per_class.values())
+        ):
+            flattering = "Accuracy rose" if rose else f"{metric.name} improved" if "improvement" in by_code else None
             title = f"{flattering}, but {lost_class.title}" if flattering else lost_class.title
             return Verdict(
                 status=status, title=title, text=sentences(lost_class.detail, _movement(comparison)), covers=covers
@@ -174,7 +190,7 @@ def change_verdict(comparison: Comparison, old: ExperimentResult, new: Experimen
         doubt = f"That is too little to rule out chance ({p_value(test.p)})."
     return Verdict(
         status=status,
-        title=f"{quoted(new.name)} cannot be told apart from {quoted(old.name)}.",
+        title=f"{quoted(new.name)} cannot be told apart from {comparison.baseline_in_words}.",
         text=sentences(_movement(comparison), _rows_changed(comparison, new), doubt if test.value else None, also),
         covers=covers,
     )

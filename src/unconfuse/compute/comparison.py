@@ -50,14 +50,12 @@ def headline_of(pair: Pair) -> Metric:
 
 
 def difference(pair: Pair, metric: Metric) -> Difference:
-    if pair.alignment and metric.needs_rows:
-        old, new = (side.measurements.get(metric.id) for side in (pair.old, pair.new))
-        if old is None or new is None:
-            return Difference(value=None)
+    old, new = (side.measurements.get(metric.id) for side in (pair.old, pair.new))
+    if pair.alignment and old and new:
         order = pair.alignment[1]
         new = new if order is None else replace(new, pull=new.pull[order])
         return differences.paired_measurements(metric, old, new, pair.old.rows.amounts)
-    if pair.alignment:
+    if pair.alignment and not metric.needs_rows:
         return differences.paired(metric, *pair.joint)
     estimates = pair.old.result.metrics[metric.id], pair.new.result.metrics[metric.id]
     return differences.unpaired(metric, pair.old.rows.counted, pair.new.rows.counted, estimates)
@@ -159,7 +157,9 @@ def _finished(draft: _Draft, recall_p_holm: Floats) -> Comparison:
         per_class, key=lambda name: (per_class[name].recall.p or 0, -abs(per_class[name].recall.value or 0))
     )
     comparison = Comparison(
-        baseline=old.name,
+        baseline=old.name if pair.run is None else f"{old.name}@{pair.run.id}",
+        baseline_run=pair.run,
+        baseline_n=old.n,
         candidate=new.name,
         paired=pair.alignment is not None,
         paired_by=pair.alignment[0] if pair.alignment else None,

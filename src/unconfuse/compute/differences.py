@@ -162,7 +162,7 @@ def unpaired(
 ) -> Difference:
     before, after = estimates or (metric.estimate(side, with_yardstick=False) for side in (old, new))
     proportion = metric.estimator.as_proportion()
-    if proportion is None or before.value is None or after.value is None:
+    if proportion is None or old.outcomes.multilabel or before.value is None or after.value is None:
         return unpaired_estimates(metric, before, after)
     assert before.low is not None and before.high is not None and after.low is not None and after.high is not None
     down = hypot(after.value - after.low, before.high - before.value)

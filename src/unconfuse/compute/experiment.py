@@ -26,7 +26,7 @@ from unconfuse.compute.thresholds import threshold_tables
 from unconfuse.compute.verdict import judge
 from unconfuse.compute.worked import quiz, worked_formulas, worked_scores
 from unconfuse.config.models import Experiment
-from unconfuse.observations import Observations, Scores
+from unconfuse.observations import Observations, Scores, Slicing
 from unconfuse.results import ClassResult, ExperimentResult, Method
 from unconfuse.wording import Noun
 
@@ -40,6 +40,7 @@ class Evaluated:
     in_row_order: bool
     ids: NDArray[np.uint64] | None
     measurements: dict[str, Measurement] = field(default_factory=dict)  # of the score metrics, row by row
+    slicings: dict[str, Slicing] = field(default_factory=dict)
 
 
 def evaluate(observations: Observations, settings: Experiment, *, paired: bool = False) -> Evaluated:
@@ -53,7 +54,7 @@ def evaluate(observations: Observations, settings: Experiment, *, paired: bool =
     kept = replace(rows, scores=rows.scores if METRICS[result.headline.metric].needs_rows else Scores())
     if not rows.outcomes.multilabel:
         vars(kept)["counted"] = rows.counted
-    return Evaluated(result, kept, observations.in_row_order, observations.ids, measurements)
+    return Evaluated(result, kept, observations.in_row_order, observations.ids, measurements, observations.slices)
 
 
 def _result(rows: Sample, observations: Observations, settings: Experiment) -> ExperimentResult:

@@ -22,7 +22,7 @@ def rank(experiments: list[Evaluated], pairs: list[Pair], comparisons: list[Comp
             group += family
         else:
             groups.append(family)
-    compared = {frozenset((each.baseline, each.candidate)): each for each in comparisons}
+    compared = {frozenset((each.baseline, each.candidate)): each for each in comparisons if not each.baseline_run}
     return [_board(group, compared) for group in groups if len(group) > 1]
 
 

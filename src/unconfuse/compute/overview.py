@@ -1,7 +1,7 @@
 """The verdict on a whole report."""
 
 from unconfuse.compute.verdict import about
-from unconfuse.results import Comparison, ExperimentResult, Failure, Leaderboard, Status, Verdict
+from unconfuse.results import Comparison, ExperimentResult, Failure, GateResult, Leaderboard, Status, Verdict
 from unconfuse.wording import names, plural, quoted, sentences
 
 _WORST_FIRST: tuple[Status, ...] = ("critical", "warning", "unclear", "good")
@@ -18,16 +18,53 @@ def overall_verdict(
     comparisons: list[Comparison],
     leaderboards: list[Leaderboard],
     failures: list[Failure],
+    gates: list[GateResult],
+) -> Verdict:
+    # Older runs get a word only when they show a fall.
+    telling = [
+        each
+        for each in comparisons
+        if not each.baseline_run or each.baseline_run.role == "previous" or each.verdict.status == "critical"
+    ]
+    verdict = _of_the_models(experiments, telling, leaderboards, failures)
+    if stale := [each.name for each in experiments if any(finding.code == "stale-input" for finding in each.findings)]:
+        whose = "" if len(experiments) == 1 else f" of {names(stale, 3)}"
+        text = sentences(verdict.text, f"The predictions{whose} have not changed since the last run.")
+        verdict = verdict.model_copy(
+            update={"text": text, "status": "warning" if verdict.status == "good" else verdict.status}
+        )
+    failed = [gate for gate in gates if not gate.passed]
+    if not failed or verdict.status == "critical":
+        return verdict
+    title = "A gate failed." if len(failed) == 1 else f"{len(failed)} gates failed."
+    return Verdict(
+        status="critical",
+        title=title,
+        text=sentences(f"{quoted(failed[0].experiment)}: {failed[0].message}", verdict.title),
+    )
+
+
+def _of_the_models(
+    experiments: list[ExperimentResult],
+    comparisons: list[Comparison],
+    leaderboards: list[Leaderboard],
+    failures: list[Failure],
 ) -> Verdict:
     """It leads with the worst news: a critical change, a critical model, then what the comparisons show."""
-    if len(experiments) == 1 and not comparisons and not failures:
-        return experiments[0].verdict
+    if len(experiments) == 1 and not failures and not any(each.verdict.covers for each in comparisons):
+        verdict = experiments[0].verdict
+        return verdict.model_copy(
+            update={
+                "text": sentences(verdict.text, "There is no clear change since the last run." if comparisons else None)
+            }
+        )
     verdicts = [each.verdict for each in experiments] + [each.verdict for each in comparisons]
     status = next(status for status in _WORST_FIRST if any(each.status == status for each in verdicts))
     states, example = _states(experiments)
     fallen = [each for each in comparisons if each.verdict.status == "critical"]
     if fallen:
-        others = f"{names([each.candidate for each in fallen[1:]], 3)} also fell." if fallen[1:] else None
+        also = dict.fromkeys(each.candidate for each in fallen if each.candidate != fallen[0].candidate)
+        others = f"{names(also, 3)} also fell." if also else None
         unrelated = [
             each for each in experiments if each.name != fallen[0].candidate and each.verdict.status == "critical"
         ]

@@ -8,13 +8,15 @@ import numpy as np
 
 from unconfuse.compute.experiment import Evaluated
 from unconfuse.compute.sample import Outcomes, Sample
-from unconfuse.observations import Ints, grouped, matching_order
+from unconfuse.observations import Flags, Ints, grouped, matching_order
+from unconfuse.results import EarlierRun
 
 
 @dataclass(frozen=True)
 class Pair:
     old: Evaluated
     new: Evaluated
+    run: EarlierRun | None = None  # that `old` comes from
 
     @cached_property
     def new_classes(self) -> Ints:
@@ -71,10 +73,16 @@ class Pair:
 
     @cached_property
     def joint(self) -> tuple[Sample, Sample]:
-        """Both sides over the same records: the counts of (truth, old answer, new answer)."""
+        return self.joint_within(None)
+
+    def joint_within(self, chosen: Flags | None) -> tuple[Sample, Sample]:
+        """Both sides over the same records: the counts of (truth, old answer, new answer). `chosen` picks new rows."""
         assert self.alignment
         old, new, order = self.old.rows, self.new.rows, self.alignment[1]
         answers = new.outcomes.predicted if order is None else new.outcomes.predicted[order]
+        if chosen is not None:
+            chosen = chosen if order is None else chosen[order]
+            old, answers = old[chosen], answers[chosen]
         if old.outcomes.multilabel:
             return old, Sample(old.task, Outcomes(old.outcomes.actual, answers[:, self.new_classes]), old.amounts)
         columns = [old.outcomes.actual, old.outcomes.predicted, answers]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -125,6 +126,14 @@ class Sample:
         return cls(
             task, Outcomes(observations.actual, observations.predicted), observations.amounts, observations.scores
         )
+
+    @classmethod
+    def from_cells(cls, task: Task, cells: Sequence[tuple[int, int, float]], size: float) -> Sample:
+        """From results.json. Weighted cells are taken to hold rows of equal weight, `size` in all."""
+        actual, predicted, mass = np.array(cells, float).T
+        one_row = mass.sum() / size
+        amounts = Amounts.counted(mass) if one_row == 1 else Amounts(mass / one_row, mass, mass * one_row)
+        return cls(task, Outcomes(actual.astype(int), predicted.astype(int)), amounts)
 
     def __getitem__(self, chosen: Ints | Flags) -> Sample:
         outcomes = Outcomes(self.outcomes.actual[chosen], self.outcomes.predicted[chosen])

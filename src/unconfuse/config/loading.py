@@ -25,6 +25,9 @@ class Job:
     name: str = ""
     tree: Node | None = None
 
+    def path(self, typed: str) -> Path:
+        return self.folder / Path(typed).expanduser()
+
     def where(self, *path: str | int) -> str:
         """A prefix such as "nightly.yaml, line 7: ", or nothing when no file holds the settings."""
         return f"{self.name}, line {self.tree.find(path).line}: " if self.tree else ""

@@ -64,7 +64,7 @@ Paths = Annotated[list[Text], Field(min_length=1), BeforeValidator(_as_list)]
 Level = Annotated[float, BeforeValidator(_percentage)]
 Share = Annotated[Level, Field(gt=0, le=1)]
 Cost = Annotated[float, Field(ge=0, le=1e15)]
-Format = Literal["html", "pdf"]
+Format = Literal["html", "pdf", "markdown", "junit", "csv"]
 FORMAT_NAMES: tuple[str, ...] = get_args(Format)
 Formats = Annotated[list[Format], BeforeValidator(_comma_separated)]
 
@@ -172,6 +172,28 @@ class Experiment(Settings):
         return self
 
 
+class Gate(Settings):
+    metric: Name | None = setting("The metric to hold to `min`, `max` or `max_drop`.")
+    class_: Name | None = setting("Take the metric for this class against the rest; '*' for each class.", alias="class")
+    slice: Name | dict[Name, Name] | None = setting("`{column: value}`, or a column for each of its slices.")
+    min: Level | None = setting("Fail below this.")
+    max: Level | None = setting("Fail above this.")
+    max_drop: Annotated[Level, Field(ge=0)] | None = setting(
+        "Fail if it got worse by more than this, and beyond noise, against the baseline or an earlier run."
+    )
+    finding: Name | None = setting("Fail on a finding with this code, or with this severity or a higher one.")
+    experiment: Names | None = setting("Only these experiments. By default, all that have the metric, class and slice.")
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        limits = [limit for limit in (self.min, self.max, self.max_drop) if limit is not None]
+        if self.finding is not None and (limits or self.metric or self.class_ or self.slice):
+            raise problem("a gate is about a `finding` or a `metric`, not both. Write two gates.")
+        if self.finding is None and not (self.metric and limits):
+            raise problem("a gate needs `finding`, or `metric` with `min`, `max` or `max_drop`.")
+        return self
+
+
 class Config(Settings):
     title: Name | None = setting("The heading of every document.")
     output: Text = setting("The folder that documents are written to.", "reports")
@@ -179,10 +201,13 @@ class Config(Settings):
     baseline: Name | None = setting(
         "The experiment to compare the others with. By default, the first on the same rows."
     )
+    history: Text | None = setting("A folder that keeps every run, so that each is compared with earlier ones.")
+    reference: Name | None = setting("The label, id or date of the run to measure slow decline against.")
+    gates: list[Gate] = setting("Conditions whose failure gives exit status 1.", [])
     experiments: list[Experiment] = setting("What to evaluate.", ..., min_length=1, max_length=MAX_EXPERIMENTS)
 
     @model_validator(mode="after")
-    def _names_are_distinct(self) -> Self:
+    def _names_fit(self) -> Self:
         seen: set[str] = set()
         for index, experiment in enumerate(self.experiments):
             if experiment.name in seen:
@@ -190,6 +215,11 @@ class Config(Settings):
                     f"two experiments are named `{experiment.name}`. Rename one.", "experiments", index, "name"
                 )
             seen.add(experiment.name)
-        if self.baseline is not None and self.baseline not in seen:
-            raise problem(f"no experiment is named `{self.baseline}`.{did_you_mean(self.baseline, seen)}", "baseline")
+        mentions: list[tuple[str, tuple[str | int, ...]]] = [(self.baseline, ("baseline",))] if self.baseline else []
+        mentions += [(name, ("gates", at)) for at, gate in enumerate(self.gates) for name in gate.experiment or ()]
+        for name, path in mentions:
+            if name not in seen:
+                raise problem(f"no experiment is named `{name}`.{did_you_mean(name, seen)}", *path)
+        if self.reference and not self.history:
+            raise problem("`reference` names an archived run, so it needs `history`.", "reference")
         return self

@@ -26,7 +26,7 @@ def _as_typed(schema: Any, key: str = "") -> Any:
         result["type"] = _SCALAR
     if result.get("type") == "number":
         result |= {"type": ["number", "string"], "pattern": "^[-+0-9.eE]+ ?%?$"}
-    if result.get("type") == "array" and key in ("predictions", "truth", "slices", "formats", "to", "cc"):
+    if result.get("type") == "array" and key in ("predictions", "truth", "slices", "formats", "experiment", "to", "cc"):
         result["type"] = ["array", "string"]
     return result
 

@@ -10,7 +10,14 @@ from unconfuse.results import Results
 
 
 def report_html(results: Results, *, paper: bool = False) -> str:
-    return render_template("report.html", report=ReportView(results, paper), paper=paper)
+    return render_template(
+        "report.html",
+        report=ReportView(results, paper),
+        paper=paper,
+        title=results.title,
+        created=results.created,
+        version=results.tool_version,
+    )
 
 
 def html_report(results: Results) -> Iterator[Document]:

@@ -5,7 +5,9 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 
 from unconfuse.render.document import Document, file_names
-from unconfuse.results import Results
+from unconfuse.results import Difference, Estimate, ExperimentResult, Results
+
+_MOST_CLASSES_IN_A_GRID = 200
 
 
 def _inert(cell: object) -> object:
@@ -27,3 +29,81 @@ def mistake_lists(results: Results) -> Iterator[Document]:
         if experiment.method.settings.get("mistakes"):
             rows = [(each.row, each.actual, each.predicted, each.certainty) for each in experiment.mistakes]
             yield csv_document(f"{name}-mistakes", ("row", "actual", "predicted", "score"), rows)
+
+
+def _ends(estimate: Estimate | Difference) -> tuple[float | None, ...]:
+    return estimate.value, estimate.low, estimate.high
+
+
+def _matrix(name: str, experiment: ExperimentResult) -> Iterator[Document]:
+    classes = experiment.classes
+    cells = [(classes[actual], classes[predicted], count) for actual, predicted, count in experiment.cells]
+    yield csv_document(f"{name}-cells", ("actual", "predicted", "count"), cells)
+    if len(classes) <= _MOST_CLASSES_IN_A_GRID:
+        grid: list[list[object]] = [[label, *[0] * len(classes)] for label in classes]
+        for actual, predicted, count in experiment.cells:
+            grid[actual][1 + predicted] = count
+        yield csv_document(f"{name}-matrix", ("actual (rows) by predicted (columns)", *classes), grid)
+
+
+def csv_tables(results: Results) -> Iterator[Document]:
+    """An undefined value is an empty cell."""
+    experiments, ends = results.experiments, ("value", "low", "high")
+    yield csv_document(
+        "metrics",
+        ("experiment", "metric", *ends, "no_skill"),
+        (
+            (each.name, metric, *_ends(one), one.no_skill)
+            for each in experiments
+            for metric, one in each.metrics.items()
+        ),
+    )
+    counts, figures = ("support", "tp", "fn", "fp", "tn"), ("precision", "recall", "specificity", "f1")
+    yield csv_document(
+        "classes",
+        ("experiment", "class", *counts, *(f"{metric}{end}" for metric in figures for end in ("", "_low", "_high"))),
+        (
+            (
+                each.name,
+                label,
+                *(getattr(own, key) for key in counts),
+                *(end for key in figures for end in _ends(getattr(own, key))),
+            )
+            for each in experiments
+            for label, own in each.per_class.items()
+        ),
+    )
+    for name, experiment in zip(file_names(results), experiments, strict=True):
+        yield from _matrix(name, experiment) if experiment.cells else ()
+    slices = [
+        (each.name, column, value, own.n, metric, *_ends(one))
+        for each in experiments
+        for column, values in each.slices.items()
+        for value, own in values.items()
+        for metric, one in own.metrics.items()
+    ]
+    if slices:
+        yield csv_document("slices", ("experiment", "column", "slice", "n", "metric", *ends), slices)
+    changes = [
+        (each.baseline, each.candidate, metric, label, one.before, one.after, *_ends(one), one.p, one.p_holm)
+        for each in results.comparisons
+        for metric, label, one in (
+            *((metric, None, one) for metric, one in each.differences.items()),
+            *(("recall", label, own.recall) for label, own in each.per_class.items()),
+        )
+    ]
+    if changes:
+        header = (
+            "baseline",
+            "candidate",
+            "metric",
+            "class",
+            "before",
+            "after",
+            "difference",
+            "low",
+            "high",
+            "p",
+            "p_holm",
+        )
+        yield csv_document("comparisons", header, changes)

@@ -2,7 +2,6 @@
 
 import re
 from base64 import b64encode
-from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -19,20 +18,6 @@ _PACKAGE = Path(__file__).parent.parent
 TEMPLATES = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent.parent / "templates"
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\ufffe\uffff]")
-_MONTHS = (
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-)
 STATUS_WORDS = {
     "critical": "Critical",
     "warning": "Needs attention",
@@ -46,10 +31,6 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("\ufffd", text)
 
 
-def long_date(moment: datetime) -> str:
-    return f"{moment.day} {_MONTHS[moment.month - 1]} {moment.year}"  # strftime would follow the locale
-
-
 def prose(text: str) -> Markup:
     """Escaped text in which `keys` are set as code. Backticks inside a quoted name are the user's, and stay."""
     pattern = r"“[^”]*”|`([^`]+)`"
@@ -61,11 +42,34 @@ def _font(weight: str) -> str:
     return "data:font/woff;base64," + b64encode((TEMPLATES / "fonts" / f"Inter-{weight}.woff").read_bytes()).decode()
 
 
+def as_markdown(value: object) -> object:
+    """Text that stays text: on one line, with a backslash before whatever could start markup or a link."""
+    if isinstance(value, Markup) or not isinstance(value, str):
+        return value
+    escaped = re.sub(r"[\\`*_{}\[\]<>|~&#$!@]|:(?=//)|(?<=www)\.", r"\\\g<0>", " ".join(value.split()))
+    return re.sub(
+        r"^([-+=])(?=\s|$|\1)|^(\d+)([.)])(?=\s|$)", lambda found: f"{found[2] or ''}\\{found[1] or found[3]}", escaped
+    )
+
+
+def markdown_prose(text: str) -> Markup:
+    """As `prose`. The spaces that `as_markdown` trims are put back around each piece of code."""
+    pieces = re.split(r"(“[^”]*”)|`([\w :.,={}-]+)`", " ".join(text.split()))
+    marked = (
+        f"`{piece}`" if place % 3 == 2 else piece.replace(piece.strip(), str(as_markdown(piece)))
+        for place, piece in enumerate(pieces)
+        if piece
+    )
+    return Markup("".join(marked))
+
+
 @cache
-def _environment() -> Environment:
+def _environment(ending: str) -> Environment:
     environment = Environment(
         loader=FileSystemLoader(TEMPLATES),
-        autoescape=True,
+        autoescape=ending == ".html",
+        finalize=as_markdown if ending == ".md" else None,
+        keep_trailing_newline=ending != ".html",
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -86,9 +90,9 @@ def _environment() -> Environment:
     ):
         environment.filters[name] = getattr(wording, name)
     environment.filters |= {
-        "prose": prose,
+        "prose": markdown_prose if ending == ".md" else prose,
         "span": span,
-        "long_date": long_date,
+        "long_date": wording.long_date,
         "status_word": STATUS_WORDS.__getitem__,
     }
     environment.globals |= {"font": _font, "shades": palette.shades}
@@ -96,4 +100,4 @@ def _environment() -> Environment:
 
 
 def render_template(name: str, **context: Any) -> str:
-    return printable(_environment().get_template(name).render(context))
+    return printable(_environment(Path(name).suffix).get_template(name).render(context))

@@ -7,7 +7,7 @@ from unconfuse.render import palette
 from unconfuse.render.views.experiment import ExperimentView
 from unconfuse.render.views.figures import Gauge, gauge
 from unconfuse.render.views.matrix import Cell, MatrixTable, Row, column_headings
-from unconfuse.results import Comparison, Definition, Difference, Estimate, ExperimentResult, Finding
+from unconfuse.results import Comparison, Definition, Difference, Estimate, Finding
 from unconfuse.wording import change, count, figure, p_value
 
 _MOST_CLASSES = 10
@@ -64,14 +64,13 @@ def _rows(items: list[tuple[str, str, Difference, Definition]]) -> list[ChangeRo
 class ComparisonView:
     result: Comparison
     candidate: ExperimentView
-    baseline: ExperimentResult
     anchor: str
 
     @property
     def pairing(self) -> str:
         result, new = self.result, self.candidate.result
         if not result.paired:
-            return f"not paired: {self.baseline.noun(self.baseline.n)} before, {count(new.n)} now"
+            return f"not paired: {new.noun(result.baseline_n)} before, {count(new.n)} now"
         assert result.mcnemar_p is not None
         by = "id" if result.paired_by == "id" else "row order"
         return (

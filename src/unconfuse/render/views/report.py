@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from unconfuse.render.curves import ScoreChart, overlayable, score_chart
+from unconfuse.render.templating import STATUS_WORDS
 from unconfuse.render.views.comparison import ComparisonView
 from unconfuse.render.views.experiment import ExperimentView
 from unconfuse.render.views.figures import question
 from unconfuse.render.views.matrix import MOST_CLASSES_IN_A_TABLE
-from unconfuse.render.views.overview import Group, groups
-from unconfuse.results import Advice, Definition, ExperimentResult, Results
+from unconfuse.render.views.news import News, news
+from unconfuse.render.views.overview import Entry, Group, groups
+from unconfuse.results import Advice, Definition, ExperimentResult, Finding, GateResult, Results
 
 # Shared among the experiments, to keep the page well under 1 MB.
 _CLASS_ROWS_ON_SCREEN = 3_000
@@ -57,15 +59,51 @@ class ReportView:
         return groups(self.results, self.by_name)
 
     @cached_property
-    def comparisons(self) -> list[ComparisonView]:
+    def _comparisons(self) -> list[ComparisonView]:
         """Bad news first."""
         ordered = sorted(self.results.comparisons, key=lambda each: each.verdict.status != "critical")
         return [
-            ComparisonView(
-                each, self.by_name[each.candidate], self.by_name[each.baseline].result, f"comparison-{number}"
-            )
+            ComparisonView(each, self.by_name[each.candidate], f"comparison-{number}")
             for number, each in enumerate(ordered, 1)
         ]
+
+    @cached_property
+    def comparisons(self) -> list[ComparisonView]:
+        """Those shown in full. Of an experiment's earlier runs, only the most telling is."""
+        against_runs: dict[str, ComparisonView] = {}
+        for each in self._comparisons:
+            if each.result.baseline_run:
+                against_runs.setdefault(each.result.candidate, each)
+        return [
+            each
+            for each in self._comparisons
+            if not each.result.baseline_run or against_runs[each.result.candidate] is each
+        ]
+
+    @cached_property
+    def news(self) -> list[News]:
+        shown = {id(each) for each in self.comparisons}
+        return news(self.results, [each.result for each in self._comparisons if id(each) not in shown], self.paper)
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        return [entry for group in self.groups for entry in group.entries]
+
+    @cached_property
+    def findings(self) -> list[tuple[str, Finding]]:
+        """Every warning and critical finding with its experiment, the critical ones first."""
+        holders = [(each.result.candidate, each.result.findings) for each in self.comparisons]
+        holders += [(each.name, each.findings) for each in self.results.experiments]
+        found = [(name, finding) for name, findings in holders for finding in findings if finding.severity != "note"]
+        return sorted(found, key=lambda pair: pair[1].severity != "critical")
+
+    @property
+    def failed_gates(self) -> list[GateResult]:
+        return [gate for gate in self.results.gates if not gate.passed]
+
+    @property
+    def status_word(self) -> str:
+        return "Gate failed" if self.failed_gates else STATUS_WORDS[self.results.verdict.status]
 
     @property
     def next_step(self) -> Advice | None:

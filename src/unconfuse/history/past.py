@@ -1,0 +1,219 @@
+"""This run in the light of the archive: what to compare it with, what changed, and what to keep of it."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from zipfile import BadZipFile
+
+from unconfuse.compute.checks import worst_first
+from unconfuse.compute.experiment import Evaluated
+from unconfuse.compute.pairing import Pair
+from unconfuse.history import outcomes
+from unconfuse.history.archive import Archive
+from unconfuse.history.references import find_pinned, references
+from unconfuse.history.summary import ExperimentSummary, RunSummary, summarise_experiment, test_set_hash
+from unconfuse.observations import NO_ANSWER, Costs
+from unconfuse.results import (
+    Comparison,
+    EarlierRun,
+    ExperimentResult,
+    Finding,
+    History,
+    Results,
+    RunStamp,
+    SinceLastRun,
+    TrendPoint,
+)
+from unconfuse.wording import long_date
+
+_RUNS_IN_A_TREND = 90
+_CLASSES_IN_A_TREND = 5
+_STALE = "stale-input"
+
+
+@dataclass
+class Past:
+    archive: Archive
+    run: RunStamp
+    pin: str | None
+    accept: bool
+    warnings: list[str] = field(default_factory=list)
+    _results: dict[str, Results | None] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.warnings += [f"The archived run {name} is damaged, and was passed over." for name in self.archive.damaged]
+
+    @cached_property
+    def earlier(self) -> list[RunSummary]:
+        return [each for each in self.archive.runs if each.run.created <= self.run.created]
+
+    @cached_property
+    def pinned(self) -> RunSummary | None:
+        return None if self.pin is None else find_pinned(self.archive.runs, self.pin)
+
+    @property
+    def pin_is_missing(self) -> bool:
+        is_this_run = self.pin in (self.run.label, self.run.created.date().isoformat())
+        return self.pin is not None and self.pinned is None and not is_this_run
+
+    def _result(self, run: RunSummary, name: str) -> ExperimentResult | None:
+        if run.run.id not in self._results:
+            self._results[run.run.id] = self.archive.results(run.run.id)
+            if self._results[run.run.id] is None:
+                self.warnings.append(f"The archived run {run.run.id} is damaged, and was passed over.")
+        results = self._results[run.run.id]
+        return next((each for each in results.experiments if each.name == name), None) if results else None
+
+    def _references(self, name: str) -> list[tuple[EarlierRun, ExperimentResult]]:
+        """A run that turns out to be damaged gives way to the next best."""
+        runs, pinned = (
+            self.earlier,
+            self.pinned if self.pinned and self.pinned.run.created <= self.run.created else None,
+        )
+        while True:
+            chosen = references(runs, name, pinned)
+            loaded = {role: self._result(run, name) for role, run in chosen.items()}
+            if None not in loaded.values():
+                stamps = (EarlierRun(role=role, **dict(run.run)) for role, run in chosen.items())
+                return [(stamp, result) for stamp, result in zip(stamps, loaded.values(), strict=True) if result]
+            broken = {chosen[role].run.id for role, result in loaded.items() if result is None}
+            runs, pinned = (
+                [each for each in runs if each.run.id not in broken],
+                None if pinned and pinned.run.id in broken else pinned,
+            )
+
+    def _restored(self, run: EarlierRun, result: ExperimentResult, now: Evaluated) -> Evaluated:
+        costs = now.rows.task.costs
+        if costs:  # Costs are compared only when set alike, so today's serve, renumbered.
+            number = {
+                index: result.classes.index(name)
+                for index, name in enumerate(now.result.classes)
+                if name in result.per_class
+            }
+            costs = Costs(
+                {
+                    (number[row], number[column]): cost
+                    for (row, column), cost in costs.listed.items()
+                    if row in number and column in number
+                },
+                costs.default,
+            )
+        path = self.archive.record_path(run.id, result.name)
+        try:
+            return outcomes.unpacked(path, result, costs)
+        except FileNotFoundError:
+            return outcomes.from_counts(result, costs)
+        except (OSError, ValueError, KeyError, EOFError, BadZipFile):
+            self.warnings.append(f"{path.name} in the history is damaged, so that run is compared without pairing.")
+            return outcomes.from_counts(result, costs)
+
+    def pairs(self, experiments: list[Evaluated]) -> list[Pair]:
+        pairs = [
+            Pair(self._restored(run, result, each), each, run)
+            for each in experiments
+            for run, result in self._references(each.result.name)
+            if run.role == "previous" or not self.accept
+        ]
+        return [pair for pair in pairs if pair.same_task]
+
+    def with_staleness(self, experiment: Evaluated) -> Evaluated:
+        def hashes(result: ExperimentResult) -> list[str]:
+            return [each.sha256 for each in result.method.inputs if each.role == "predictions"]
+
+        result = experiment.result
+        for run, before in self._references(result.name)[:1]:
+            if hashes(result) and hashes(result) == hashes(before):
+                stale = Finding(
+                    code=_STALE,
+                    severity="warning",
+                    title="The predictions have not changed since the last run.",
+                    detail=f"They are byte for byte those of {long_date(run.created)}, so this report may be old news.",
+                    remedy="Check that the job that writes them ran.",
+                )
+                return replace(
+                    experiment, result=result.model_copy(update={"findings": worst_first([stale, *result.findings])})
+                )
+        return experiment
+
+    def summaries(
+        self, experiments: list[Evaluated], comparisons: list[Comparison], dropped: Collection[str]
+    ) -> dict[str, ExperimentSummary]:
+        """`dropped` names the experiments that failed a `max_drop` gate."""
+        summaries = {}
+        for each in experiments:
+            name = each.result.name
+            against = [one for one in comparisons if one.candidate == name and one.baseline_run]
+            accepted = self.accept or not (name in dropped or any(one.verdict.status == "critical" for one in against))
+            oldest_is_beaten = bool(against) and any(finding.code == "improvement" for finding in against[-1].findings)
+            starts_afresh = len(against) < len(self._references(name)) or not against
+            is_reference = self.accept or (accepted and (oldest_is_beaten or starts_afresh))
+            summaries[name] = summarise_experiment(
+                each.result, test_set_hash(each), accepted=accepted, is_reference=is_reference
+            )
+        return summaries
+
+    def history(
+        self, experiments: list[Evaluated], summaries: dict[str, ExperimentSummary], configured: Collection[str]
+    ) -> History:
+        last = self.earlier[-1] if self.earlier else None
+        return History(
+            run=self.run,
+            previous=last.run if last else None,
+            experiments={
+                each.result.name: self._since(each.result, summaries[each.result.name]) for each in experiments
+            },
+            experiments_gone=[name for name in last.experiments if name not in configured] if last else [],
+        )
+
+    def _since(self, now: ExperimentResult, summary: ExperimentSummary) -> SinceLastRun:
+        run, before = next(iter(self._references(now.name)), (None, now))
+
+        def absent_from(one: ExperimentResult, other: ExperimentResult, *, by_severity: bool) -> list[Finding]:
+            seen = {(each.code, by_severity and each.severity) for each in other.findings}
+            return [each for each in one.findings if (each.code, by_severity and each.severity) not in seen]
+
+        def only_in(one: ExperimentResult, other: ExperimentResult) -> list[str]:
+            return [name for name in one.classes if name not in other.per_class and name != NO_ANSWER]
+
+        return SinceLastRun(
+            previous=run and RunStamp(id=run.id, created=run.created, label=run.label),
+            new_findings=absent_from(now, before, by_severity=True),
+            resolved_findings=[each for each in absent_from(before, now, by_severity=False) if each.code != _STALE],
+            classes_added=only_in(now, before),
+            classes_removed=only_in(before, now),
+            trend=self._trend(now.name, summary),
+        )
+
+    def _trend(self, name: str, now: ExperimentSummary) -> list[TrendPoint]:
+        series = [(each.run, each.experiments[name]) for each in self.earlier if name in each.experiments]
+        series = [*series[1 - _RUNS_IN_A_TREND :], (self.run, now)]
+        classes = list(now.recalls)[:_CLASSES_IN_A_TREND]
+        test_sets = [series[0][1].test_set, *(each.test_set for _, each in series)]
+        return [
+            TrendPoint(
+                created=run.created,
+                label=run.label,
+                new_test_set=bool(earlier and each.test_set and earlier != each.test_set),
+                headline=each.figures.get(now.headline),
+                recalls={label: each.recalls[label] for label in classes if label in each.recalls},
+            )
+            for (run, each), earlier in zip(series, test_sets, strict=False)
+        ]
+
+    def records(self, experiments: list[Evaluated], gated: Collection[str | None]) -> Iterator[tuple[str, bytes]]:
+        for each in experiments:
+            yield each.result.name, outcomes.packed(each, {each.result.headline.metric, *filter(None, gated)})
+
+    def needed_records(self) -> set[Path]:
+        """Those of the runs that the next build may compare with, and this one's in case a backfill goes on."""
+        runs = self.archive.runs
+        pinned = None if self.pin is None else find_pinned(runs, self.pin)
+        names = {name for each in runs for name in each.experiments}
+        needed = {
+            (run.run.id, name)
+            for name in names
+            for pin in (pinned, None)
+            for run in references(runs, name, pin).values()
+        }
+        return {self.archive.record_path(*each) for each in needed | {(self.run.id, name) for name in names}}

@@ -1,0 +1,78 @@
+"""summary.json: the little that trends, the index and the choice of a reference need from each archived run."""
+
+import hashlib
+import json
+
+from unconfuse.compute.experiment import Evaluated
+from unconfuse.results import FORMAT, Estimate, ExperimentResult, Record, Results, RunStamp, Status
+
+MOST_CLASSES_TRACKED = 20
+Figure = tuple[float, float, float]  # value, low, high
+
+
+class ExperimentSummary(Record):
+    headline: str
+    figures: dict[str, Figure]
+    recalls: dict[str, Figure]  # of the weakest classes
+    test_set: str  # a hash
+    accepted: bool  # it fell against no earlier run
+    is_reference: bool  # later runs are measured against it, until a better one comes
+
+
+class RunSummary(Record):
+    format: int
+    run: RunStamp
+    sequence: int  # orders runs with the same time
+    title: str
+    status: Status
+    verdict: str
+    gates_passed: bool | None
+    documents: list[str]
+    experiments: dict[str, ExperimentSummary]
+
+
+def figure_of(estimate: Estimate) -> Figure | None:
+    if estimate.value is None or estimate.low is None or estimate.high is None:
+        return None
+    return estimate.value, estimate.low, estimate.high
+
+
+def test_set_hash(experiment: Evaluated) -> str:
+    result = experiment.result
+    sizes = sorted((name, own.rows) for name, own in result.per_class.items() if own.rows)
+    ids = None if experiment.ids is None else int(experiment.ids.sum())  # The sum wraps around, and ignores order.
+    return hashlib.sha256(json.dumps([result.n, sizes, ids]).encode()).hexdigest()[:16]
+
+
+def summarise_experiment(
+    result: ExperimentResult, test_set: str, *, accepted: bool, is_reference: bool
+) -> ExperimentSummary:
+    kept = (result.headline.metric, "accuracy", "balanced_accuracy", "f1", "macro_f1")
+    recalls = {name: figure for name, own in result.per_class.items() if (figure := figure_of(own.recall))}
+    return ExperimentSummary(
+        headline=result.headline.metric,
+        figures={
+            name: figure for name in kept if name in result.metrics and (figure := figure_of(result.metrics[name]))
+        },
+        recalls={name: recalls[name] for name in sorted(recalls, key=recalls.__getitem__)[:MOST_CLASSES_TRACKED]},
+        test_set=test_set,
+        accepted=accepted,
+        is_reference=is_reference,
+    )
+
+
+def summarise(
+    results: Results, sequence: int, experiments: dict[str, ExperimentSummary], documents: list[str]
+) -> RunSummary:
+    assert results.history
+    return RunSummary(
+        format=FORMAT,
+        run=results.history.run,
+        sequence=sequence,
+        title=results.title,
+        status=results.verdict.status,
+        verdict=results.verdict.title,
+        gates_passed=results.passed if results.gates else None,
+        documents=documents,
+        experiments=experiments,
+    )

@@ -1,0 +1,84 @@
+"""An experiment's headline metric and weakest classes over the archived runs."""
+
+from typing import TYPE_CHECKING
+
+from markupsafe import Markup
+
+from unconfuse.render import palette
+from unconfuse.render.drawing import PAGE_WIDTH, drawn
+from unconfuse.render.views.names import display_names, text_width
+from unconfuse.results import Definition, TrendPoint
+from unconfuse.wording import figure, long_date
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_HEIGHT, _BELOW, _ABOVE, _LEFT = 140, 16, 17, 34
+_LABEL_SPACING = 9
+_NAN = float("nan")
+Figures = list[tuple[float, float, float] | None]
+
+
+def trend_chart(points: list[TrendPoint], headline: Definition, key: str) -> Markup:
+    classes = list(points[-1].recalls)
+    labels = display_names(classes, 16)
+    right = 10 + 7.5 * max(map(text_width, labels), default=0)
+    width = (PAGE_WIDTH - 2 * _LEFT - right - 16) / 2
+
+    def draw(canvas: "Figure") -> None:
+        overall, by_class = (
+            canvas.add_axes((x / PAGE_WIDTH, _BELOW / _HEIGHT, width / PAGE_WIDTH, 1 - (_BELOW + _ABOVE) / _HEIGHT))
+            for x in (_LEFT, 2 * _LEFT + width + 16)
+        )
+        _series(overall, [point.headline for point in points], palette.INK)
+        for name, colour in zip(classes, palette.SERIES, strict=False):
+            _series(by_class, [point.recalls.get(name) for point in points], colour)
+        _frame(overall, headline.name, points, headline)
+        _frame(by_class, "Recall of the weakest classes", points, headline.model_copy(update={"unit": "share"}))
+        # Each line is named at its end, from the lowest up, nudged apart where they meet.
+        (bottom, top), height = by_class.get_ylim(), _HEIGHT - _BELOW - _ABOVE
+        floor = 0.0
+        for place, (name, label, colour) in enumerate(zip(classes, labels, palette.SERIES, strict=False)):
+            ceiling = height - _LABEL_SPACING * (len(classes) - 1 - place)
+            y = min(max((points[-1].recalls[name][0] - bottom) / (top - bottom) * height, floor), ceiling)
+            by_class.text(1.02, y / height, label, color=colour, va="center", transform=by_class.transAxes)
+            floor = y + _LABEL_SPACING
+
+    first, last = (figure(point.headline and point.headline[0], headline.unit) for point in (points[0], points[-1]))
+    description = (
+        f"{headline.name} over {len(points)} runs, from {first} to {last}, and the recall of the weakest classes."
+    )
+    return drawn(draw, PAGE_WIDTH, _HEIGHT, key=key, description=description)
+
+
+def _series(axes: "Axes", figures: Figures, colour: str) -> None:
+    values, lows, highs = zip(*(each or (_NAN,) * 3 for each in figures), strict=True)
+    axes.fill_between(range(len(values)), lows, highs, color=colour, alpha=0.12, linewidth=0)
+    axes.plot(
+        values, color=colour, linewidth=1.1, marker="o", markersize=2.2, markevery=None if len(values) <= 31 else [-1]
+    )
+
+
+def _frame(axes: "Axes", title: str, points: list[TrendPoint], definition: Definition) -> None:
+    from matplotlib.ticker import MaxNLocator
+
+    axes.set_title(title, loc="left", size=8.5, weight="bold", y=1, pad=6)
+    ticks = sorted({round((len(points) - 1) * part / 3) for part in range(4)})
+    days = [long_date(points[tick].created).split() for tick in ticks]
+    axes.set_xticks(ticks, [f"{day} {month[:3]}" for day, month, _ in days], size=6.5)
+    bottom, top = axes.get_ylim()
+    levels = [each for each in MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(bottom, top) if bottom <= each <= top]
+    levels = [each for each in levels if definition.unit == "amount" or each < 1 + 1e-9]
+    axes.set_yticks(levels, [figure(each, definition.unit).replace(".0%", "%") for each in levels], size=6.5)
+    axes.grid(axis="y")
+    axes.set_axisbelow(True)
+    axes.spines["left"].set_visible(False)
+    if marks_changes(points):
+        for place in (place for place, point in enumerate(points) if point.new_test_set):
+            axes.axvline(place - 0.5, color=palette.MUTED, linewidth=0.7, linestyle=(0, (1, 2)))
+
+
+def marks_changes(points: list[TrendPoint]) -> bool:
+    """Not when the test set is new nearly every time, as the marks would hide the chart."""
+    return 0 < sum(point.new_test_set for point in points) <= max(3, len(points) / 2)
