@@ -10,6 +10,8 @@ from pypdf import PdfReader
 
 from unconfuse import pipeline
 from unconfuse.config import loading
+from unconfuse.render.formats import FORMATS
+from unconfuse.render.press import Press
 
 ROOT = Path(__file__).parent.parent
 
@@ -46,6 +48,18 @@ def random_labels(seed, classes=None, rows=None):
 def cli(*arguments, **options):
     command = [sys.executable, "-m", "unconfuse", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
+
+
+def documents(results, name):
+    return list(FORMATS[name](Press(results)))
+
+
+def document(results, name):
+    return documents(results, name)[0]
+
+
+def report_html(results):
+    return document(results, "html").content.decode()
 
 
 def visible_text(page):

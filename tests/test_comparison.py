@@ -3,7 +3,7 @@ import csv
 import numpy as np
 import polars as pl
 import pytest
-from helpers import from_config, pairs, pdf_pages, random_labels, severities, visible_text
+from helpers import from_config, pairs, pdf_pages, random_labels, report_html, severities, visible_text
 from scipy.stats import binomtest, fisher_exact
 from sklearn.metrics import f1_score
 from statsmodels.stats.contingency_tables import mcnemar
@@ -12,7 +12,6 @@ from statsmodels.stats.proportion import confint_proportions_2indep
 
 import unconfuse
 from unconfuse.compute.significance import holm, two_proportions
-from unconfuse.render.report import report_html
 
 
 def run(project, extra="", **files):

@@ -3,9 +3,7 @@ import io
 from xml.etree import ElementTree
 
 import pytest
-from helpers import cli, from_config, pairs
-
-from unconfuse.render.formats import FORMATS
+from helpers import cli, documents, from_config, pairs
 
 HEADER = "actual,predicted,site"
 OLD = pairs("1,1,x*90 1,0,x*10 0,0,x*100 1,1,y*90 1,0,y*10 0,0,y*100", HEADER)
@@ -94,7 +92,7 @@ def test_a_failed_gate_gives_status_1_with_everything_written(project):
 def test_tables_keep_numbers_as_numbers_and_formulas_as_text():
     results = from_config(experiments=[{"name": "=cmd", "classes": ["-1", "@x"], "matrix": [[1, 9], [9, 1]]}])
     tables = {
-        each.name: list(csv.reader(io.StringIO(each.content.decode("utf-8-sig")))) for each in FORMATS["csv"](results)
+        each.name: list(csv.reader(io.StringIO(each.content.decode("utf-8-sig")))) for each in documents(results, "csv")
     }
     assert [row[:2] for row in tables["tables/classes.csv"][1:]] == [["'=cmd", "-1"], ["'=cmd", "'@x"]]
     assert next(float(row[2]) for row in tables["tables/metrics.csv"] if row[1] == "mcc") == pytest.approx(-0.8)

@@ -3,13 +3,12 @@ import re
 
 import numpy as np
 import pytest
-from helpers import ROOT, from_config, pdf_pages, visible_text
+from helpers import ROOT, document, from_config, pdf_pages, report_html, visible_text
 from pypdf import PdfReader
 
 from unconfuse import evaluate, pipeline
 from unconfuse.config import loading
 from unconfuse.render.pdf import print_pdf
-from unconfuse.render.report import pdf_report, report_html
 
 
 def example(name):
@@ -17,7 +16,7 @@ def example(name):
 
 
 def pdf(results):
-    return next(pdf_report(results)).content
+    return document(results, "pdf").content
 
 
 def test_page_one_of_the_imbalanced_example_tells_the_truth(caplog):
@@ -81,5 +80,5 @@ def test_the_pdf_reads_nothing_from_disk(tmp_path):
 
 def test_a_missing_font_names_the_label_and_a_package():
     results = evaluate(["a", "x\U00103456"], ["a", "x\U00103456"]).results
-    (warning,) = next(pdf_report(results)).warnings
+    (warning,) = document(results, "pdf").warnings
     assert "“x\U00103456”" in warning and "fonts-noto" in warning

@@ -3,12 +3,11 @@ import warnings
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import from_matrix, named_cells, pairs, severities, visible_text
+from helpers import from_matrix, named_cells, pairs, report_html, severities, visible_text
 from scipy.special import expit, softmax
 from sklearn import metrics as oracle
 
 from unconfuse import UnconfuseError, evaluate
-from unconfuse.render.report import report_html
 
 
 def scored(seed, rows=300):

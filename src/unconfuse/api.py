@@ -36,6 +36,9 @@ class Options(TypedDict, total=False):
     headline: str | None
     target: float | str | None
     quiz: bool
+    noun: str | Sequence[str]
+    descriptions: Mapping[Any, str]
+    card: Mapping[str, str]
     mistakes: int
     columns: Mapping[str, str | list[str]]
 

@@ -108,20 +108,27 @@ def compute(
 
 @app.command()
 def render(
-    results: Annotated[Path, typer.Argument(metavar="results.json", show_default=False)],
+    results: Annotated[Path, typer.Argument(metavar="results.json | card.pdf", show_default=False)],
     output: Folder = None,
     formats: Formats = None,
+    templates: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", exists=True, file_okay=False, help="Templates that override the built-in ones."),
+    ] = None,
 ) -> None:
     """Write the documents from results.json, beside it by default."""
     from unconfuse import pipeline
     from unconfuse.config.loading import format_names
     from unconfuse.results import read_results
 
-    chosen = format_names(formats) or ["html", "pdf"]
+    chosen = format_names(formats)
     loaded = read_results(results)
+    beside = results.parent / "results.json"
+    if output is None and beside.exists() and not beside.samefile(results):
+        raise UnconfuseError(f"{beside} holds another run, and would be overwritten. Choose a folder with -o.")
     with terminal.progress() as show:
         run = pipeline.Run(progress=show)
-        pipeline.render(loaded, run, output or results.parent, chosen)
+        pipeline.render(loaded, run, output or results.parent, chosen, templates)
     terminal.summarise(loaded, run.written)
     _finish(run, passed=True)
 

@@ -58,6 +58,9 @@ def build(job: Job, run: Run, folder: Path | None = None, formats: Sequence[str]
         raise UnconfuseError(
             "A label, a date and accepting apply to a run in the history. Set `history` in the config."
         )
+    templates = job.path(config.templates) if config.templates else None
+    if templates and not templates.is_dir():
+        raise UnconfuseError(f"{job.where('templates')}there is no folder {config.templates}.")
     evaluated, failures = _evaluate(job, run, None)
     with ExitStack() as held:
         past = None
@@ -69,17 +72,17 @@ def build(job: Job, run: Run, folder: Path | None = None, formats: Sequence[str]
                 held.enter_context(locked(job.path(config.history)))
                 past = _past(job, run)
         results, summaries = _conclude(job, run, evaluated, failures, past)
-        documents = _documents(results, run, formats or config.formats)
+        documents = _documents(results, run, formats or config.formats, templates)
         _write(documents, folder or job.path(config.output), run)
         if past:
             _archive(past, results, summaries, evaluated, documents, job, run)
     return results
 
 
-def render(results: Results, run: Run, folder: Path, formats: Sequence[str]) -> None:
-    if results.history and folder.resolve().name == results.history.run.id:
+def render(results: Results, run: Run, folder: Path, formats: Sequence[str], templates: Path | None = None) -> None:
+    if (folder / "summary.json").exists() and folder.resolve().parent.name == "runs":
         raise UnconfuseError("That folder is an archived run, which is never changed. Choose another with -o.")
-    _write(_documents(results, run, formats), folder, run)
+    _write(_documents(results, run, formats or results.presentation.formats, templates), folder, run)
 
 
 def _evaluate(job: Job, run: Run, table: Table | None) -> tuple[list[Evaluated], list[Failure]]:
@@ -173,6 +176,7 @@ def _conclude(
     from unconfuse.compute.metrics import METRICS
     from unconfuse.compute.overview import overall_verdict
     from unconfuse.compute.pairing import choose_baselines
+    from unconfuse.config.presentation import presentation
 
     config = job.config
     run.progress("Comparing")
@@ -210,19 +214,22 @@ def _conclude(
         history=past.history(evaluated, summaries, [each.name for each in config.experiments]) if past else None,
         failures=failures,
         definitions={name: metric.definition for name, metric in METRICS.items() if name in used},
+        presentation=presentation(job),
     )
     return results, summaries
 
 
-def _documents(results: Results, run: Run, formats: Sequence[str]) -> dict[str, bytes]:
+def _documents(results: Results, run: Run, formats: Sequence[str], templates: Path | None) -> dict[str, bytes]:
     from unconfuse.render.formats import FORMATS
+    from unconfuse.render.press import Press
     from unconfuse.render.tables import mistake_lists
 
+    press = Press(results, templates)
     documents = {"results.json": results.to_json()}
     for name, produce in {**{name: FORMATS[name] for name in formats}, "the lists of mistakes": mistake_lists}.items():
         run.progress(f"Writing {name}")
         with run.carrying_on():
-            for document in produce(results):
+            for document in produce(press):
                 documents[document.name] = document.content
                 run.warnings += document.warnings
     return documents
@@ -254,18 +261,19 @@ def _archive(
         records = past.records(evaluated, [gate.metric for gate in job.config.gates])
         run.written.append(archive.add(summary, documents, records))
         archive.tidy(past.needed_records())
-        run.written.append(archive.write_index(index_page(archive)))
+        run.written.append(archive.write_index(index_page(archive, results.presentation)))
 
 
 def save(results: Results, run: Run, path: Path) -> None:
     """One document, under any name."""
     from unconfuse.render.formats import BY_FILE_ENDING, FORMATS
+    from unconfuse.render.press import Press
 
     ending = path.suffix.lower()
     if ending == ".json":
         write_atomically(path, results.to_json())
     elif ending in BY_FILE_ENDING:
-        document = next(iter(FORMATS[BY_FILE_ENDING[ending]](results)))
+        document = next(iter(FORMATS[BY_FILE_ENDING[ending]](Press(results))))
         write_atomically(path, document.content)
         run.warnings += document.warnings
     else:
@@ -275,9 +283,10 @@ def save(results: Results, run: Run, path: Path) -> None:
 
 
 def page(results: Results) -> str:
+    from unconfuse.render.press import Press
     from unconfuse.render.report import report_html
 
-    return report_html(results)
+    return report_html(Press(results))
 
 
 def starter_config(paths: Sequence[Path]) -> tuple[str, list[str]]:

@@ -3,6 +3,7 @@
 A released field keeps its name and meaning. New fields need a default, so that older files still open.
 """
 
+import io
 import json
 from datetime import datetime
 from pathlib import Path
@@ -20,6 +21,9 @@ _INDENTED_UP_TO_CELLS = 500
 Amount = int | float  # fractional only under sample weights
 Severity = Literal["critical", "warning", "note"]
 Status = Literal["critical", "unclear", "warning", "good"]
+
+
+WORST_FIRST: tuple[Status, ...] = ("critical", "warning", "unclear", "good")
 
 
 class Record(BaseModel):
@@ -268,6 +272,7 @@ class ExperimentResult(Record):
     advice: list[Advice]
     worked: list[WorkedGroup]
     quiz: list[Question]
+    card: dict[str, str]  # what its author wrote, by section
     method: Method
 
 
@@ -328,6 +333,12 @@ class Comparison(Record):
         return "the last run" if run.role == "previous" else f"the {run.role} run ({when})"
 
 
+def superseded(comparisons: list[Comparison]) -> set[str]:
+    """Baselines that a candidate beat with no critical loss. Their own faults are then not the news."""
+    wins = (each for each in comparisons if each.verdict.status != "critical" and "improvement" in each.verdict.covers)
+    return {each.baseline for each in wins}
+
+
 class Standing(Record):
     name: str
     rank: int | None  # None where the metric is undefined
@@ -378,6 +389,18 @@ class Failure(Record):
     message: str
 
 
+class Presentation(Record):
+    """How to render, so that results.json alone gives the same documents."""
+
+    formats: list[str] = ["html", "pdf"]
+    audience: Literal["engineer", "stakeholder"] = "engineer"
+    paper: Literal["A4", "Letter"] = "A4"
+    accent: str | None = Field(None, pattern=r"^#[0-9a-f]{6}$")
+    logo: str | None = Field(None, pattern=r"^data:image/(png|jpeg|svg\+xml);base64,[A-Za-z0-9+/=]+$")
+    footer: str | None = None
+    mail_headers: dict[Literal["From", "To", "Cc", "Subject"], str] = {}
+
+
 class Results(Record):
     format: int
     tool_version: str
@@ -391,6 +414,7 @@ class Results(Record):
     history: History | None
     failures: list[Failure]
     definitions: dict[str, Definition]
+    presentation: Presentation
 
     @property
     def passed(self) -> bool:
@@ -417,7 +441,17 @@ def read_results(path: Path) -> Results:
         content = path.read_bytes()
     except OSError as error:
         raise UnconfuseError(f"Cannot read {path}: {error.strerror}.") from error
-    return parse_results(content, path.name)
+    return parse_results(_embedded(content, path.name) if content.startswith(b"%PDF") else content, path.name)
+
+
+def _embedded(pdf: bytes, name: str) -> bytes:
+    from pypdf import PdfReader
+    from pypdf.errors import PyPdfError
+
+    try:
+        return PdfReader(io.BytesIO(pdf)).attachments["results.json"][0]
+    except (LookupError, PyPdfError) as error:
+        raise UnconfuseError(f"{name} holds no results.json. Of the PDFs, only an intact card.pdf does.") from error
 
 
 def parse_results(content: bytes, name: str) -> Results:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from math import floor, log10
 from typing import Literal
@@ -11,6 +11,7 @@ Unit = Literal["share", "area", "coefficient", "amount"]  # 94.6%, 0.946, −1 t
 
 UNDEFINED = "undefined"
 _LONGEST_NAME_IN_PROSE = 72
+_LONGEST_PHRASE = 40
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _MONTHS = (
     "January",
@@ -167,7 +168,18 @@ class Noun:
 
     one: str = "case"
     many: str = "cases"
+    descriptions: dict[str, str] = field(default_factory=dict)  # of classes
+
+    @classmethod
+    def of(cls, words: Sequence[str] | None, descriptions: dict[str, str]) -> "Noun":
+        """From a plural, or from a singular and a plural."""
+        many = shortened((words or [cls.many])[-1], 30)
+        one = re.sub(r"(?<=ss|sh|ch|.x)es$|(?<!s)s$", "", re.sub(r"(?<=[^aeiouv])ies$", "y", many))
+        return cls(shortened(words[0], 30) if words and len(words) > 1 else one, many, descriptions)
 
     def __call__(self, number: float, of_class: str | None = None) -> str:
+        phrase = self.descriptions.get(of_class or "", "")
+        if number != 1 and 0 < len(phrase) <= _LONGEST_PHRASE and not phrase.endswith("."):
+            return f"{count(number)} {shortened(phrase)}"
         kind = "" if of_class is None else f"{quoted(of_class)} "
         return f"{count(number)} {kind}{self.one if number == 1 else self.many}"

@@ -62,7 +62,9 @@ def _result(rows: Sample, observations: Observations, settings: Experiment) -> E
     metrics = {
         name: metric.estimate(metric.input_from(rows)) for name, metric in METRICS.items() if metric.applies(rows)
     }
-    facts = Facts(sample, metrics, settings, observations.reading, Noun())
+    facts = Facts(
+        sample, metrics, settings, observations.reading, Noun.of(settings.noun, _descriptions(settings, task.classes))
+    )
     headline = choose_headline(facts)
     facts = replace(
         facts,
@@ -105,6 +107,7 @@ def _result(rows: Sample, observations: Observations, settings: Experiment) -> E
         advice=what_to_try(facts, findings),
         worked=worked,
         quiz=quiz(facts, per_class, headline, worked) if settings.quiz else [],
+        card=settings.card.model_dump(exclude_none=True),
         method=Method(
             inputs=reading.inputs, columns=reading.columns, notes=reading.notes, settings=_recorded(settings)
         ),
@@ -123,9 +126,20 @@ def class_results(rows: Sample) -> dict[str, ClassResult]:
     return dict(zip(sample.task.classes, map(ClassResult.model_validate, records), strict=True))
 
 
+def _descriptions(settings: Experiment, classes: list[str]) -> dict[str, str]:
+    """A class may be described under its code. One with no rows this time is no mistake."""
+    name_of = settings.classes if isinstance(settings.classes, dict) else {}
+    described = {
+        name if name in classes else name_of.get(name, name): text for name, text in settings.descriptions.items()
+    }
+    return {name: described[name] for name in classes if name in described}
+
+
 def _recorded(settings: Experiment) -> dict[str, Any]:
     """The settings that were given. Paths are left to `inputs`, which holds them in a form that is safe to share."""
-    recorded = settings.model_dump(mode="json", exclude_unset=True, exclude={"name", "predictions", "truth", "matrix"})
+    recorded = settings.model_dump(
+        mode="json", exclude_unset=True, exclude={"name", "predictions", "truth", "matrix", "card", "descriptions"}
+    )
     if isinstance(settings.classes, str):
         recorded["classes"] = PurePath(settings.classes).name
     return recorded | {"invalid": settings.invalid}

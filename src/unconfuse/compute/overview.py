@@ -1,10 +1,18 @@
 """The verdict on a whole report."""
 
 from unconfuse.compute.verdict import about
-from unconfuse.results import Comparison, ExperimentResult, Failure, GateResult, Leaderboard, Status, Verdict
+from unconfuse.results import (
+    WORST_FIRST,
+    Comparison,
+    ExperimentResult,
+    Failure,
+    GateResult,
+    Leaderboard,
+    Verdict,
+    superseded,
+)
 from unconfuse.wording import names, plural, quoted, sentences
 
-_WORST_FIRST: tuple[Status, ...] = ("critical", "warning", "unclear", "good")
 _STATES = {
     "critical": ("has a critical problem", "have a critical problem"),
     "warning": ("needs attention", "need attention"),
@@ -58,9 +66,16 @@ def _of_the_models(
                 "text": sentences(verdict.text, "There is no clear change since the last run." if comparisons else None)
             }
         )
-    verdicts = [each.verdict for each in experiments] + [each.verdict for each in comparisons]
-    status = next(status for status in _WORST_FIRST if any(each.status == status for each in verdicts))
-    states, example = _states(experiments)
+    beaten = superseded(comparisons)
+    current = [each for each in experiments if each.name not in beaten]
+    verdicts = [each.verdict for each in current] + [each.verdict for each in comparisons]
+    status = next(status for status in WORST_FIRST if any(each.status == status for each in verdicts))
+    states, example = _states(current, len(experiments))
+    old_faults = [
+        about(each.name, each.verdict)
+        for each in experiments
+        if each.name in beaten and each.verdict.status == "critical"
+    ]
     fallen = [each for each in comparisons if each.verdict.status == "critical"]
     if fallen:
         also = dict.fromkeys(each.candidate for each in fallen if each.candidate != fallen[0].candidate)
@@ -87,7 +102,7 @@ def _of_the_models(
             if level
             else f"{quoted(leader.name)} is clearly the best of {len(experiments)}."
         )
-        text = sentences(leaderboards[0].summary, states)
+        text = sentences(leaderboards[0].summary, None if status == "good" else states)
     else:
         title, text = states, example
     unread = (
@@ -96,7 +111,9 @@ def _of_the_models(
         else None
     )
     return Verdict(
-        status="warning" if failures and status == "good" else status, title=title, text=sentences(text, unread)
+        status="warning" if failures and status == "good" else status,
+        title=title,
+        text=sentences(text, *(f"The baseline {fault}" for fault in old_faults[:1]), unread),
     )
 
 
@@ -105,7 +122,7 @@ def _states(experiments: list[ExperimentResult], total: int | None = None) -> tu
     total = total or len(experiments)
     status, worst = next(
         (status, group)
-        for status in _WORST_FIRST
+        for status in WORST_FIRST
         if (group := [each for each in experiments if each.verdict.status == status])
     )
     first, (one, several) = worst[0], _STATES[status]
@@ -113,6 +130,6 @@ def _states(experiments: list[ExperimentResult], total: int | None = None) -> tu
         return f"{quoted(first.name)} {one}.", sentences(first.verdict.title, first.verdict.text)
     subject = f"{len(worst)} of {total}" if len(worst) < total else "Both" if total == 2 else f"All {total}"
     example = about(first.name, first.verdict)
-    return f"{subject} experiments {several}.", "None has a serious problem." if status == "good" else sentences(
+    return f"{subject} experiments {several}.", "No serious problem was found." if status == "good" else sentences(
         example, first.verdict.text
     )

@@ -32,8 +32,16 @@ class Node:
             return self.value
         if isinstance(self.value, list):
             return [item.plain() for item in self.value]
-        kept = {key: item for key, item in self.value.items() if holds_labels or not item.is_null}
+        kept = {
+            key: item
+            for key, item in self.value.items()
+            if holds_labels or not item.is_null or item.is_a_lost_colour(key)
+        }
         return {key: item.plain(key == "classes") for key, item in kept.items()}
+
+    def is_a_lost_colour(self, key: str) -> bool:
+        """In `accent: #7a1fa2` the value is a comment, which must not pass for leaving it unset."""
+        return key == "accent" and self.value == ""
 
     def find(self, path: Sequence[str | int]) -> Node:
         """The deepest node along a path; steps that lead nowhere are passed over."""

@@ -14,7 +14,7 @@ from unconfuse.errors import UnconfuseError, did_you_mean
 from unconfuse.limits import MAX_CONFIG_BYTES, MAX_EXPERIMENTS
 
 # Experiment keys that read naturally at the top of a config, where they act as defaults.
-REPORT_WIDE_KEYS = ("headline", "target", "quiz")
+REPORT_WIDE_KEYS = ("headline", "target", "quiz", "noun", "descriptions", "card")
 _MOST_COMPLAINTS = 8
 
 
@@ -135,8 +135,8 @@ def _inheriting(experiment: Node, defaults: dict[str, Node]) -> Node:
         return experiment
     overruled = Experiment.FILE_KEYS if "matrix" in own else ("matrix",) if "predictions" in own else ()
     merged = {key: node for key, node in defaults.items() if key not in overruled} | own
-    if "columns" in own and "columns" in defaults:
-        inherited, given = defaults["columns"].value, own["columns"].value
+    for block in {"columns", "card"} & own.keys() & defaults.keys():
+        inherited, given = defaults[block].value, own[block].value
         if isinstance(inherited, dict) and isinstance(given, dict):
-            merged["columns"] = replace(own["columns"], value=inherited | given)
+            merged[block] = replace(own[block], value=inherited | given)
     return replace(experiment, value=merged)

@@ -1,6 +1,7 @@
 """Every setting, with the description that the JSON Schema and the config reference show."""
 
 import codecs
+import re
 from decimal import Decimal, InvalidOperation
 from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
@@ -57,14 +58,38 @@ def _one_character(separator: str) -> str:
     return separator
 
 
+def _hex_colour(colour: str) -> str:
+    match = re.fullmatch(r"#?((?:[0-9a-f]{3}){1,2})", colour.strip().lower())
+    if not match:
+        raise problem("`accent` must be a colour such as '#7a1fa2', in quotes, since a bare # starts a comment.")
+    return "#" + "".join(digit * (6 // len(match[1])) for digit in match[1])
+
+
+def _mail_addresses(text: str) -> str:
+    from email.policy import default
+
+    is_plain = text.isprintable() and "=?" not in text and "@" in text
+    header: Any = default.header_factory("to", text) if is_plain else None
+    if (
+        header is None
+        or header.defects
+        or not all(each.domain and each.addr_spec.isascii() for each in header.addresses)
+    ):
+        raise problem(
+            "write an address as name@example.com or Name <name@example.com>, on one line, and several as a list."
+        )
+    return text
+
+
 Text = Annotated[str, BeforeValidator(_as_text)]
 Name = Annotated[str, Field(min_length=1, max_length=MAX_LABEL_LENGTH), BeforeValidator(_as_text)]
+Address = Annotated[Name, AfterValidator(_mail_addresses)]
 Names = Annotated[list[Name], BeforeValidator(_as_list)]
 Paths = Annotated[list[Text], Field(min_length=1), BeforeValidator(_as_list)]
 Level = Annotated[float, BeforeValidator(_percentage)]
 Share = Annotated[Level, Field(gt=0, le=1)]
 Cost = Annotated[float, Field(ge=0, le=1e15)]
-Format = Literal["html", "pdf", "markdown", "junit", "csv"]
+Format = Literal["html", "pdf", "markdown", "junit", "csv", "email", "card"]
 FORMAT_NAMES: tuple[str, ...] = get_args(Format)
 Formats = Annotated[list[Format], BeforeValidator(_comma_separated)]
 
@@ -94,6 +119,38 @@ class Columns(Settings):
     probabilities: Name | list[Name] | None = setting("A prefix, a list of column names, or one column of lists.")
     count: Name | None = setting("Each row stands for this many rows.")
     weight: Name | None = setting("A sample weight.")
+
+
+class Card(Settings):
+    model_details: Text | None = setting("Who made the model, what kind it is, and its version.")
+    intended_use: Text | None = setting("What it is for, who will use it, and what it is not for.")
+    factors: Text | None = setting("The groups and conditions across which it may differ.")
+    metrics: Text | None = setting("Why these metrics and thresholds were chosen.")
+    evaluation_data: Text | None = setting("Where the test set came from.")
+    training_data: Text | None = setting("What it was trained on.")
+    quantitative_analyses: Text | None = setting("Remarks on the results.")
+    ethical_considerations: Text | None = setting("Risks and harms, and what was done about them.")
+    limits: Text | None = setting("Known limits, shown among the caveats.")
+    caveats: Text | None = setting("Other caveats and recommendations.")
+    license: Name | None = setting("For the metadata: a licence id, such as apache-2.0.")
+    task: Name | None = setting("For the metadata: a Hugging Face task id, such as text-classification.")
+    dataset: Name | None = setting("For the metadata: the test set's id or name.")
+
+
+class Email(Settings):
+    from_: Address | None = setting("The sender.", alias="from")
+    to: Annotated[list[Address], BeforeValidator(_as_list)] = setting("The recipients.", [])
+    cc: Annotated[list[Address], BeforeValidator(_as_list)] = setting("Further recipients.", [])
+    subject: Name | None = setting("May hold {title}, {status}, {verdict} and {date}. By default it has the verdict.")
+
+
+class Branding(Settings):
+    logo: Text | None = setting("A PNG, JPEG or SVG file of up to 200 kB.")
+    accent: Annotated[Text, AfterValidator(_hex_colour)] | None = setting("A colour, such as '#7a1fa2', in quotes.")
+    footer: Annotated[Name, Field(max_length=120)] | None = setting("Text at the foot of every page.")
+    paper: Annotated[Literal["A4", "Letter"], BeforeValidator(lambda size: str(size).capitalize())] = setting(
+        "The size of PDF pages.", "A4"
+    )
 
 
 class Experiment(Settings):
@@ -133,6 +190,13 @@ class Experiment(Settings):
     headline: Name | None = setting("The metric to judge by. By default it is chosen from the data.")
     target: Level | None = setting("The level that the headline metric should reach, such as 0.8 or 80%.")
     quiz: bool = setting("Close the report with questions on this matrix, and their answers.", False)
+    noun: Annotated[Names, Field(min_length=1, max_length=2)] | None = setting(
+        "What a row is, in the plural (tickets), or as [person, people]."
+    )
+    descriptions: dict[Name, Name] = setting(
+        "For each class. A short plural phrase, such as `machine failures`, also stands in for it in sentences.", {}
+    )
+    card: Card = Field(default_factory=Card, description="The author's part of the model card, in Markdown.")
     encoding: Annotated[Text, AfterValidator(_known_encoding)] = setting("Of text files.", "utf-8")
     separator: Annotated[Text, AfterValidator(_one_character)] | None = setting(
         "Between the fields of text files. By default, the one that splits the header into known names."
@@ -203,6 +267,12 @@ class Config(Settings):
     )
     history: Text | None = setting("A folder that keeps every run, so that each is compared with earlier ones.")
     reference: Name | None = setting("The label, id or date of the run to measure slow decline against.")
+    audience: Literal["engineer", "stakeholder"] = setting(
+        "`stakeholder` makes the PDF a brief of one or two pages.", "engineer"
+    )
+    email: Email = Field(default_factory=Email, description="The headers of email.eml.")
+    branding: Branding = Field(default_factory=Branding, description="The look of the documents.")
+    templates: Text | None = setting("A folder of templates that override the built-in ones.")
     gates: list[Gate] = setting("Conditions whose failure gives exit status 1.", [])
     experiments: list[Experiment] = setting("What to evaluate.", ..., min_length=1, max_length=MAX_EXPERIMENTS)
 

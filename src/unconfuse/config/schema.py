@@ -26,7 +26,16 @@ def _as_typed(schema: Any, key: str = "") -> Any:
         result["type"] = _SCALAR
     if result.get("type") == "number":
         result |= {"type": ["number", "string"], "pattern": "^[-+0-9.eE]+ ?%?$"}
-    if result.get("type") == "array" and key in ("predictions", "truth", "slices", "formats", "experiment", "to", "cc"):
+    if result.get("type") == "array" and key in (
+        "predictions",
+        "truth",
+        "slices",
+        "formats",
+        "experiment",
+        "noun",
+        "to",
+        "cc",
+    ):
         result["type"] = ["array", "string"]
     return result
 

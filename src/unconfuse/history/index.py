@@ -6,6 +6,7 @@ from unconfuse.compute.metrics import METRICS
 from unconfuse.history.archive import Archive
 from unconfuse.history.summary import RunSummary
 from unconfuse.render.templating import render_template
+from unconfuse.results import Presentation
 from unconfuse.version import __version__
 from unconfuse.wording import figure
 
@@ -47,10 +48,11 @@ def _sparkline(name: str, runs: list[RunSummary]) -> Sparkline | None:
     return Sparkline(name, metric.name, latest, extent, len(values), line, band, points(values)[-1])
 
 
-def index_page(archive: Archive) -> str:
+def index_page(archive: Archive, look: Presentation) -> str:
     latest = archive.runs[-1]
     return render_template(
         "index.html",
+        look=look,
         title=latest.title,
         created=latest.run.created,
         version=__version__,

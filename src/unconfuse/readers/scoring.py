@@ -14,7 +14,7 @@ from unconfuse.readers.labels import MISSING
 from unconfuse.readers.positive import Positive, usual_positive
 from unconfuse.readers.probabilities import ClassColumns
 from unconfuse.readers.records import Records
-from unconfuse.wording import amount, names, quoted
+from unconfuse.wording import amount, exactly, names, quoted
 
 
 class _UnusableError(Exception):
@@ -185,7 +185,7 @@ class Scoring:
     def _apply_threshold(self, score: Floats, threshold: float) -> None:
         positive = self.positive.index
         assert positive is not None
-        note = f"A score of {amount(threshold, 6)} or more counts as {quoted(self.classes.names[positive])}"
+        note = f"A score of {exactly(threshold)} or more counts as {quoted(self.classes.names[positive])}"
         overridden = "" if self.predicted is None else ", whatever the predicted column says"
         answers = (reaches(score, threshold) == bool(positive)).astype(np.int8)
         self._answer(answers, ~np.isnan(score), f"{note}{overridden}.")

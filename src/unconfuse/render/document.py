@@ -14,6 +14,7 @@ class Document:
     name: str  # within the output folder
     content: bytes
     warnings: tuple[str, ...] = ()
+    pages: int = 0
 
 
 def file_names(results: Results) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from unconfuse.render.document import Document
+from unconfuse.render.press import Press
 from unconfuse.render.templating import printable
 from unconfuse.results import GateResult, Results
 
@@ -18,7 +19,8 @@ def _as_gates(results: Results) -> Iterator[GateResult]:
         )
 
 
-def junit_report(results: Results) -> Iterator[Document]:
+def junit_report(press: Press) -> Iterator[Document]:
+    results = press.results
     gates = results.gates or list(_as_gates(results))
     counts = {
         "tests": str(len(gates) + len(results.failures)),

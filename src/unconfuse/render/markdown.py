@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from unconfuse.render.document import Document
-from unconfuse.render.templating import render_template
+from unconfuse.render.press import Press
 from unconfuse.render.views.report import ReportView
-from unconfuse.results import Results
 
 
-def markdown_summary(results: Results) -> Iterator[Document]:
-    yield Document("summary.md", render_template("summary.md", report=ReportView(results, paper=True)).encode())
+def markdown_summary(press: Press) -> Iterator[Document]:
+    yield Document("summary.md", press.page("summary.md", report=ReportView(press.results, paper=True)).encode())

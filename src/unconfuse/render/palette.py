@@ -19,10 +19,20 @@ def mixed(ground: str, colour: str, strength: float) -> str:
     return "#" + "".join(f"{round(base + (top - base) * strength):02x}" for base, top in pairs)
 
 
+def _luminance(colour: str) -> float:
+    red, green, blue = (float(((channel / 255 + 0.055) / 1.055) ** 2.4) for channel in channels(colour))
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
 def ink_on(colour: str) -> str:
     """Black or white, whichever has the WCAG contrast of 4.5 or more."""
-    red, green, blue = (((channel / 255 + 0.055) / 1.055) ** 2.4 for channel in channels(colour))
-    return PAPER if 0.2126 * red + 0.7152 * green + 0.0722 * blue < 0.18 else "#000000"
+    return PAPER if _luminance(colour) < 0.18 else "#000000"
+
+
+def readable(accent: str, on_dark: bool = False) -> str:
+    """A brand colour, darkened or lightened until text in it can be read."""
+    steps = (mixed(accent, PAPER if on_dark else "#000000", step / 20) for step in range(21))
+    return next(colour for colour in steps if (_luminance(colour) > 0.3 if on_dark else _luminance(colour) < 0.16))
 
 
 def level(share: float) -> int:

@@ -81,7 +81,9 @@ def _fixed_clock() -> Iterator[None]:
         os.environ.pop("SOURCE_DATE_EPOCH", None)
 
 
-def print_pdf(name: str, html: str, results: Results, **options: Any) -> Document:
+def print_pdf(name: str, html: str, results: Results, embedded: bytes | None = None) -> Document:
+    """With `embedded` results, it is an archival PDF/A-3u."""
+    options: dict[str, Any] = {}
     weasyprint = _weasyprint()
     from weasyprint.text.fonts import FontConfiguration
 
@@ -90,7 +92,18 @@ def print_pdf(name: str, html: str, results: Results, **options: Any) -> Documen
     try:
         with _fixed_clock():
             page = weasyprint.HTML(string=html, url_fetcher=weasyprint.URLFetcher(allowed_protocols={"data"}))
-            content = page.write_pdf(font_config=FontConfiguration(), **options)
+            if embedded is not None:
+                dates = {"created": results.created, "modified": results.created}
+                data = weasyprint.Attachment(
+                    string=embedded,
+                    name="results.json",
+                    relationship="Data",
+                    description="The results that this card shows",
+                    **dates,
+                )
+                options = {"pdf_variant": "pdf/a-3u", "pdf_tags": True, "attachments": [data]}
+            laid_out = page.render(font_config=FontConfiguration(), **options)
+            content = laid_out.write_pdf(**options)
     finally:
         logger.removeHandler(missing)
-    return Document(name, content, missing.warnings(name, results))
+    return Document(name, content, missing.warnings(name, results), len(laid_out.pages))

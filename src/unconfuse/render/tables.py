@@ -5,7 +5,8 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 
 from unconfuse.render.document import Document, file_names
-from unconfuse.results import Difference, Estimate, ExperimentResult, Results
+from unconfuse.render.press import Press
+from unconfuse.results import Difference, Estimate, ExperimentResult
 
 _MOST_CLASSES_IN_A_GRID = 200
 
@@ -24,7 +25,8 @@ def csv_document(name: str, header: Sequence[str], rows: Iterable[Sequence[objec
     return Document(f"tables/{name}.csv", text.getvalue().encode("utf-8-sig"))  # Excel needs the BOM.
 
 
-def mistake_lists(results: Results) -> Iterator[Document]:
+def mistake_lists(press: Press) -> Iterator[Document]:
+    results = press.results
     for name, experiment in zip(file_names(results), results.experiments, strict=True):
         if experiment.method.settings.get("mistakes"):
             rows = [(each.row, each.actual, each.predicted, each.certainty) for each in experiment.mistakes]
@@ -46,8 +48,9 @@ def _matrix(name: str, experiment: ExperimentResult) -> Iterator[Document]:
         yield csv_document(f"{name}-matrix", ("actual (rows) by predicted (columns)", *classes), grid)
 
 
-def csv_tables(results: Results) -> Iterator[Document]:
+def csv_tables(press: Press) -> Iterator[Document]:
     """An undefined value is an empty cell."""
+    results = press.results
     experiments, ends = results.experiments, ("value", "low", "high")
     yield csv_document(
         "metrics",

@@ -4,12 +4,16 @@ import re
 from base64 import b64encode
 from functools import cache
 from pathlib import Path
+from traceback import extract_tb
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
+from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup, escape
+from pydantic import BaseModel
 
 from unconfuse import wording
+from unconfuse.errors import UnconfuseError
 from unconfuse.render import palette
 from unconfuse.render.views.figures import span
 
@@ -18,6 +22,20 @@ _PACKAGE = Path(__file__).parent.parent
 TEMPLATES = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent.parent / "templates"
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\ufffe\uffff]")
+_WORDING = (
+    "amount",
+    "change",
+    "count",
+    "exactly",
+    "figure",
+    "long_date",
+    "names",
+    "p_value",
+    "percent",
+    "plural",
+    "quoted",
+    "shortened",
+)
 STATUS_WORDS = {
     "critical": "Critical",
     "warning": "Needs attention",
@@ -38,8 +56,9 @@ def prose(text: str) -> Markup:
 
 
 @cache
-def _font(weight: str) -> str:
-    return "data:font/woff;base64," + b64encode((TEMPLATES / "fonts" / f"Inter-{weight}.woff").read_bytes()).decode()
+def _fonts() -> dict[int, str]:
+    files = {400: "Inter-Regular.woff", 700: "Inter-SemiBold.woff"}
+    return {weight: b64encode((TEMPLATES / "fonts" / name).read_bytes()).decode() for weight, name in files.items()}
 
 
 def as_markdown(value: object) -> object:
@@ -63,41 +82,48 @@ def markdown_prose(text: str) -> Markup:
     return Markup("".join(marked))
 
 
+class _Sandbox(ImmutableSandboxedEnvironment):
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        # pydantic's own methods can read files, and even unpickle them.
+        is_pydantic = isinstance(obj, BaseModel) and hasattr(BaseModel, attr)
+        return not is_pydantic and super().is_safe_attribute(obj, attr, value)
+
+
 @cache
-def _environment(ending: str) -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(TEMPLATES),
+def _environment(ending: str, overrides: Path | None) -> Environment:
+    """An override can extend the template that it replaces, as `unconfuse/NAME`."""
+    built_in = FileSystemLoader(TEMPLATES)
+    layers = [*([FileSystemLoader(overrides)] if overrides else []), built_in, PrefixLoader({"unconfuse": built_in})]
+    environment = (_Sandbox if overrides else Environment)(
+        loader=ChoiceLoader(layers),
         autoescape=ending == ".html",
         finalize=as_markdown if ending == ".md" else None,
         keep_trailing_newline=ending != ".html",
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        auto_reload=False,
+        auto_reload=overrides is not None,
     )
-    for name in (
-        "exactly",
-        "percent",
-        "count",
-        "amount",
-        "figure",
-        "change",
-        "plural",
-        "quoted",
-        "shortened",
-        "p_value",
-        "names",
-    ):
-        environment.filters[name] = getattr(wording, name)
+    environment.filters |= {name: getattr(wording, name) for name in _WORDING}
     environment.filters |= {
         "prose": markdown_prose if ending == ".md" else prose,
         "span": span,
-        "long_date": wording.long_date,
-        "status_word": STATUS_WORDS.__getitem__,
+        "status_word": STATUS_WORDS.get,
     }
-    environment.globals |= {"font": _font, "shades": palette.shades}
+    environment.globals |= {"fonts": _fonts(), "shades": palette.shades, "readable": palette.readable}
     return environment
 
 
-def render_template(name: str, **context: Any) -> str:
-    return printable(_environment(Path(name).suffix).get_template(name).render(context))
+def render_template(name: str, overrides: Path | None = None, **context: Any) -> str:
+    try:
+        return printable(_environment(Path(name).suffix, overrides).get_template(name).render(context))
+    except Exception as error:
+        # Jinja puts template lines in the traceback. If one is the user's, so is the mistake.
+        frames = [(frame.filename, frame.lineno) for frame in extract_tb(error.__traceback__)]
+        theirs = [
+            (Path(file).name, line) for file, line in frames if overrides and Path(file).is_relative_to(overrides)
+        ]
+        if not theirs:
+            raise
+        cause = f"it includes or extends itself; write unconfuse/{name}" if isinstance(error, RecursionError) else error
+        raise UnconfuseError(f"The template {theirs[-1][0]}, line {theirs[-1][1]}: {cause}") from error

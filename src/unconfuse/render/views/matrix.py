@@ -72,7 +72,7 @@ def column_headings(classes: list[str]) -> tuple[str, list[str], bool, float]:
     return density, names, numbered, ems
 
 
-def matrix_table(experiment: ExperimentResult) -> MatrixTable:
+def matrix_table(experiment: ExperimentResult, *, in_plain_words: bool = False) -> MatrixTable:
     size = len(experiment.classes)
     density, names, numbered, ems = column_headings(experiment.classes)
     amounts = {(actual, predicted): amount for actual, predicted, amount in experiment.cells}
@@ -93,7 +93,11 @@ def matrix_table(experiment: ExperimentResult) -> MatrixTable:
             share=(brief if density == "dense" else percent(share)) if support and (amount or size == 2) else "",
             right=actual == predicted,
             level=palette.level(share),
-            kind=_KINDS[is_positive] if size == 2 and experiment.positive is not None else "",
+            kind=""
+            if size > 2
+            else ("right" if actual == predicted else "wrong")
+            if in_plain_words or experiment.positive is None
+            else _KINDS[is_positive],
         )
 
     return MatrixTable(

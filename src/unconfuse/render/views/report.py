@@ -11,7 +11,8 @@ from unconfuse.render.views.figures import question
 from unconfuse.render.views.matrix import MOST_CLASSES_IN_A_TABLE
 from unconfuse.render.views.news import News, news
 from unconfuse.render.views.overview import Entry, Group, groups
-from unconfuse.results import Advice, Definition, ExperimentResult, Finding, GateResult, Results
+from unconfuse.results import Advice, Definition, ExperimentResult, Finding, GateResult, Results, superseded
+from unconfuse.wording import quoted
 
 # Shared among the experiments, to keep the page well under 1 MB.
 _CLASS_ROWS_ON_SCREEN = 3_000
@@ -110,9 +111,13 @@ class ReportView:
         for finding in (finding for each in self.comparisons[:1] for finding in each.result.findings):
             if finding.severity == "critical":
                 return Advice(title="", text=finding.remedy)
-        critical = [each for each in self.experiments if each.result.verdict.status == "critical"]
-        subject = self.single or next(iter(critical), None)
-        return subject.result.advice[0] if subject else None
+        beaten = superseded(self.results.comparisons)
+        current = [entry.experiment.result for entry in self.entries if entry.experiment.result.name not in beaten]
+        subject = min(current, key=lambda each: each.verdict.status != "critical")
+        step = subject.advice[0]
+        if self.single or subject.verdict.status == "critical":
+            return step
+        return Advice(title=f"For {quoted(subject.name)}, {step.title[0].lower()}{step.title[1:]}", text=step.text)
 
     @property
     def glossary(self) -> list[tuple[Definition, str]]:

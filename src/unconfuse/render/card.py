@@ -1,0 +1,87 @@
+"""A model card for each experiment: README.md for a model hub, a page, and an archival PDF that holds its own data."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import yaml
+from markupsafe import Markup
+
+from unconfuse.render import authored
+from unconfuse.render.document import Document, file_names
+from unconfuse.render.pdf import print_pdf
+from unconfuse.render.press import Press
+from unconfuse.render.templating import printable
+from unconfuse.render.views.card import CardView
+from unconfuse.results import ExperimentResult, Results
+
+_NOT_GIVEN = "unspecified"
+
+
+def card_results(results: Results, experiment: ExperimentResult) -> Results:
+    """All that the card is made from, and nothing about other experiments, single rows or mail addresses."""
+    name = experiment.name
+    settings = {key: value for key, value in experiment.method.settings.items() if key != "mistakes"}
+    method = experiment.method.model_copy(update={"settings": settings})
+    comparisons = [each for each in results.comparisons if each.candidate == name]
+    verdicts = [experiment.verdict, *(each.verdict for each in comparisons)]
+    return results.model_copy(
+        update={
+            "title": name,
+            "verdict": next((each for each in verdicts if each.status == "critical"), experiment.verdict),
+            "experiments": [experiment.model_copy(update={"mistakes": [], "method": method})],
+            "comparisons": comparisons,
+            "gates": [each for each in results.gates if each.experiment == name],
+            "leaderboards": [],
+            "failures": [],
+            "history": None,
+            "presentation": results.presentation.model_copy(update={"formats": ["card"], "mail_headers": {}}),
+        }
+    )
+
+
+def _metadata(results: Results) -> Markup:
+    """Hugging Face's `model-index`."""
+    experiment = results.experiments[0]
+    card = experiment.card
+    metrics = [
+        {"type": metric, "name": results.definitions[metric].name, "value": estimate.value}
+        for metric, estimate in experiment.metrics.items()
+        if estimate.value is not None and metric != "majority_accuracy"
+    ]
+    dataset = printable(card.get("dataset", _NOT_GIVEN))
+    result = {
+        "task": {"type": card.get("task", _NOT_GIVEN)},
+        "dataset": {"type": dataset, "name": dataset},
+        "metrics": metrics,
+    }
+    # On one line, since a line of --- inside a name would end the metadata.
+    index: dict[str, Any] = {
+        "model-index": [{"name": " ".join(printable(experiment.name).split()), "results": [result]}]
+    }
+    return Markup(
+        yaml.safe_dump(
+            ({"license": card["license"]} if "license" in card else {}) | index,
+            sort_keys=False,
+            allow_unicode=True,
+            width=10**6,
+        ).strip()
+    )
+
+
+def cards(press: Press) -> Iterator[Document]:
+    each_card = [
+        (f"cards/{name}", Press(card_results(press.results, experiment), press.overrides))
+        for name, experiment in zip(file_names(press.results), press.results.experiments, strict=True)
+    ]
+    for folder, own in each_card:
+        view = CardView(own.results)
+        readme = own.page("card.md", card=view, metadata=_metadata(own.results), authored=authored.as_safe_markdown)
+        yield Document(f"{folder}/README.md", readme.encode())
+        yield Document(f"{folder}/card.html", _page(own, paper=False).encode())
+    # Last, so that a missing Pango costs only these.
+    for folder, own in each_card:
+        yield print_pdf(f"{folder}/card.pdf", _page(own, paper=True), own.results, embedded=own.results.to_json())
+
+
+def _page(press: Press, paper: bool) -> str:
+    return press.page("card.html", card=CardView(press.results), paper=paper, authored=authored.as_html)

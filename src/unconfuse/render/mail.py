@@ -1,0 +1,83 @@
+"""An email that opens as a draft, and that `sendmail -t` accepts. Nothing here sends it."""
+
+import re
+import textwrap
+from base64 import b64decode
+from collections.abc import Iterator
+from email.header import Header
+from email.message import EmailMessage
+from email.policy import default
+from email.utils import format_datetime
+
+from unconfuse.errors import UnconfuseError
+from unconfuse.render import palette
+from unconfuse.render.document import Document
+from unconfuse.render.press import Press
+from unconfuse.render.report import pdf_report
+from unconfuse.render.templating import printable
+from unconfuse.render.views.brief import BriefView, ever_shorter
+from unconfuse.wording import long_date, shortened
+
+_MAX_HTML_BYTES = 44_000  # under 60 kB once encoded; Gmail clips near 100 kB
+_LOGO_ID = "logo@unconfuse.invalid"
+
+
+def _subject(view: BriefView) -> str:
+    results = view.results
+    words = {
+        "title": shortened(results.title),
+        "status": view.report.status_word,
+        "verdict": view.verdict.title,
+        "date": long_date(results.created),
+    }
+    pattern = results.presentation.mail_headers.get("Subject", "[{status}] {title}: {verdict}")
+    return re.sub(r"\{(\w+)\}", lambda found: words.get(found[1], found[0]), pattern)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def email_message(press: Press) -> Iterator[Document]:
+    try:
+        pdf, failure = next(pdf_report(press)), None
+    except UnconfuseError as error:
+        pdf, failure = None, error
+    look = press.results.presentation
+    logo = re.fullmatch(r"data:image/(png|jpeg);base64,(.*)", look.logo or "")  # Mail programs do not show SVG.
+    context = {
+        "attached": pdf is not None,
+        "logo_id": logo and _LOGO_ID,
+        "shade": palette.shade,
+        "ink_on": palette.ink_on,
+    }
+    for view in ever_shorter(press.results):
+        html = press.page("email.html", brief=view, **context)
+        if len(html.encode()) <= _MAX_HTML_BYTES:
+            break
+    lines = press.page("email.txt", brief=view, **context).splitlines()
+    text = "\n".join(
+        textwrap.fill(line, 76, subsequent_indent="  " * line.startswith("- "), break_on_hyphens=False)
+        for line in lines
+    )
+
+    message = EmailMessage(default.clone(refold_source="none"))
+    for name, value in look.mail_headers.items():
+        if name != "Subject":
+            message[name] = _one_line(value).replace("=?", "")
+    # Encoded whole: left as it is, text such as =?utf-8?q?=0ABcc:?= would be decoded into a header of its own.
+    message.set_raw("Subject", Header(_one_line(_subject(view)), "utf-8", header_name="Subject").encode())
+    message["Date"] = format_datetime(press.results.created)
+    message["X-Unsent"] = "1"
+    # base64, because sendmail stops reading at a line that holds only a full stop.
+    message.set_content(text + "\n", cte="base64")
+    message.add_alternative(html, subtype="html", cte="base64")
+    if logo and (body := message.get_body(("html",))):
+        body.add_related(b64decode(logo[2]), "image", logo[1], cid=f"<{_LOGO_ID}>", disposition="inline")
+    if pdf:
+        message.add_attachment(pdf.content, "application", "pdf", filename=pdf.name)
+    for number, part in enumerate(part for part in message.walk() if part.is_multipart()):
+        part.set_boundary(f"=_unconfuse_{number}")  # fixed, for stable bytes; base64 cannot hold it
+    yield Document("email.eml", message.as_bytes(), pdf.warnings if pdf else ())
+    if failure:
+        raise failure

@@ -1,0 +1,215 @@
+"""The results for a reader with no statistics: counts and everyday words. The email and the brief both show this."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from unconfuse.render.views.experiment import ExperimentView
+from unconfuse.render.views.figures import question
+from unconfuse.render.views.matrix import MatrixTable, matrix_table
+from unconfuse.render.views.report import ReportView
+from unconfuse.results import WORST_FIRST, ExperimentResult, Results, Status, Verdict, superseded
+from unconfuse.wording import count, percent, plural, quoted, sentences, shortened
+
+_WHAT_TO_DO = {
+    "critical": "Do not rely on {subject} until the team has looked into it.",
+    "warning": "Before relying on {subject}, ask the team whether the weak points here matter for your use.",
+    "unclear": "Ask for a test on more {many} before deciding anything.",
+    "good": "Decide whether you can live with the mistakes counted here. The test found nothing else "
+    "against {subject}.",
+}
+_OTHER_TERMS = {
+    "false alarm": ("False alarm", "The model said that something was there, and it was not."),
+    "gate": ("Gate", "A condition that the team set, which every test must meet."),
+    "noise": ("Noise", "Differences that come from the luck of which cases were tested."),
+    "points": ("Points", "The gap between two percentages: from 80% to 83% is 3 points."),
+    "overconfident": ("Overconfident", "The model is right less often than it claims to be."),
+    "baseline": ("Baseline", "The model or earlier run that this one is compared with."),
+    "class": ("Class", "One of the answers that the model can give."),
+    "reference run": ("Reference run", "An earlier test, kept as the standard to meet."),
+}
+_F1 = "A score that is high only when the model misses little and is rarely wrong when it speaks up."
+
+
+def plain(text: str) -> str:
+    """Without p-values."""
+    text = re.sub(r" \(p [=<] [\d.]+( after correction)?\)", "", text)
+    return text.replace("Too few rows", "Too few cases")
+
+
+@dataclass(frozen=True)
+class Account:
+    """One experiment's matrix, in sentences and, if it is small, as a table."""
+
+    result: ExperimentResult
+    verdict: Verdict | None
+    lines: list[str]
+    table: MatrixTable | None
+
+
+def _lines(result: ExperimentResult, most: int) -> list[str]:
+    noun = result.noun
+    with_rows = {name: own for name, own in result.per_class.items() if own.support}
+    shown = sorted(with_rows, key=lambda name: (with_rows[name].recall.value, -with_rows[name].support))[:most]
+    lines = []
+    for name in shown:
+        own, row = with_rows[name], result.classes.index(name)
+        mistakes = [(amount, column) for actual, column, amount in result.cells if actual == row != column]
+        amount, column = max(mistakes, default=(0, 0))
+        extent = "" if amount < own.fn or amount == 1 else "the other " if own.tp else "all "
+        missed = f"It called {extent}{count(amount)} {quoted(result.classes[column])}." if mistakes else None
+        if result.task == "multilabel":
+            missed = f"It also gave that label wrongly {plural(own.fp, 'time')}." if own.fp else None
+        description = noun.descriptions.get(name, "")
+        subject = noun(own.support, name)
+        aside = (
+            f" ({shortened(description.rstrip('.'), 120)})"
+            if description and not subject.endswith(shortened(description))
+            else ""
+        )
+        lines.append(
+            sentences(f"Of {subject}{aside}, it found {count(own.tp)} ({percent(own.recall.value, 0)}).", missed)
+        )
+    if len(with_rows) > most:
+        lines.append(f"It does as well or better on the other {plural(len(with_rows) - most, 'kind')}.")
+    return lines
+
+
+@dataclass(frozen=True)
+class BriefView:
+    results: Results
+    most_detailed: int
+    most_listed: int
+    most_classes: int
+
+    @cached_property
+    def report(self) -> ReportView:
+        return ReportView(self.results, paper=True)
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return _plain_verdict(self.results.verdict)
+
+    @cached_property
+    def _ordered(self) -> list[tuple[ExperimentView, Status]]:
+        """The worst first, except for a baseline that has been beaten."""
+        beaten = superseded(self.results.comparisons)
+        entries = sorted(
+            self.report.entries,
+            key=lambda each: (each.experiment.result.name in beaten, WORST_FIRST.index(each.status)),
+        )
+        return [(each.experiment, each.status) for each in entries]
+
+    @property
+    def what_to_do(self) -> str:
+        first, status = self._ordered[0][0].result, self.results.verdict.status
+        subject = "this model" if self.report.single else quoted(first.name)
+        return _WHAT_TO_DO[status].format(subject=subject, many=first.noun.many)
+
+    @cached_property
+    def changes(self) -> list[str]:
+        results, history = self.results, self.results.history
+        changes = [
+            f"{quoted(failure.name)} could not be tested, as its results could not be read."
+            for failure in results.failures
+        ]
+        for each in self.report.comparisons:
+            comparison = each.result
+            if comparison.verdict.title != results.verdict.title:
+                changes.append(sentences(comparison.verdict.title, comparison.verdict.text))
+            elif comparison.fixed is not None and "It fixed" not in results.verdict.text:
+                noun = each.candidate.result.noun
+                changes.append(
+                    f"Against {comparison.baseline_in_words}, it now gets {noun(comparison.fixed)} right that were "
+                    f"wrong, and {count(comparison.broken or 0)} wrong that were right."
+                )
+        for name, since in history.experiments.items() if history else ():
+            whose = "" if self.report.single else f" for {quoted(name)}"
+            changes += [
+                f"No longer so{whose}: {each.title}" for each in since.resolved_findings if each.severity == "critical"
+            ]
+        if failed := len(self.report.failed_gates):
+            changes.append(f"{failed} of the team's {plural(len(results.gates), 'automatic check')} failed.")
+        most = min(2 + self.most_detailed, self.most_classes)
+        return [
+            *map(plain, changes[:most]),
+            *([f"The full report has {len(changes) - most} more."] if changes[most:] else []),
+        ]
+
+    @cached_property
+    def accounts(self) -> list[Account]:
+        accounts = []
+        for view, _ in self._ordered[: self.most_detailed]:
+            result = view.result
+            is_small = len(result.classes) <= self.most_classes and not view.multilabel
+            repeated = result.verdict.title == self.verdict.title or result.verdict.text in self.results.verdict.text
+            verdict = None if repeated else _plain_verdict(result.verdict)
+            accounts.append(
+                Account(
+                    result,
+                    verdict,
+                    _lines(result, self.most_classes),
+                    matrix_table(result, in_plain_words=True) if is_small else None,
+                )
+            )
+        return accounts
+
+    @property
+    def listed(self) -> list[tuple[str, Status, str]]:
+        """Every experiment's name, status and tally, if there are several."""
+
+        def tally(result: ExperimentResult) -> str:
+            share = result.metrics.get("accuracy") or result.metrics["exact_match"]
+            return f"{percent(share.value)} of {result.noun(result.n)}"
+
+        shown = self._ordered[: self.most_listed] if len(self._ordered) > 1 else []
+        return [(shortened(view.result.name, 60), status, tally(view.result)) for view, status in shown]
+
+    @property
+    def unlisted(self) -> int:
+        return max(0, len(self._ordered) - self.most_listed)
+
+    @property
+    def cautions(self) -> list[str]:
+        """What limits the test itself."""
+        limits = ("imbalance", "small-sample", "rows-dropped")
+        own = self.accounts[0].result.findings if self.report.single else []
+        cautions = [sentences(each.title, each.detail) for each in own if each.code in limits]
+        if any(not each.result.paired for each in self.report.comparisons):
+            cautions.append(
+                "The results being compared come from different test data, which can itself cause a difference."
+            )
+        if any(each.result.effective_n is not None for each in self.accounts):
+            cautions.append("Some cases count for more than others, by weights that the team chose.")
+        return cautions
+
+    @property
+    def terms(self) -> list[tuple[str, str]]:
+        """Each technical word in the text above, explained."""
+        verdicts = [self.verdict, *(each.verdict for each in self.accounts if each.verdict)]
+        texts = [
+            self.report.status_word,
+            *self.changes,
+            *self.cautions,
+            *(part for each in verdicts for part in (each.title, each.text)),
+        ]
+        text = re.sub("“[^”]*”", "", " ".join(texts)).lower()
+        terms = []
+        for definition in sorted(self.results.definitions.values(), key=lambda each: -len(each.name)):
+            if definition.name.lower() in text:
+                text = text.replace(
+                    definition.name.lower(), ""
+                )  # so that "balanced accuracy" does not bring "accuracy"
+                is_f1 = definition.name.endswith("F1")
+                terms.append((definition.name, _F1 if is_f1 else question(definition, self._ordered[0][0].result)))
+        return terms + [term for word, term in _OTHER_TERMS.items() if re.search(rf"\b{word}", text)]
+
+
+def _plain_verdict(verdict: Verdict) -> Verdict:
+    return verdict.model_copy(update={"title": plain(verdict.title), "text": plain(verdict.text)})
+
+
+def ever_shorter(results: Results) -> Iterator[BriefView]:
+    """For documents with a fixed size: take the first that fits."""
+    return (BriefView(results, *limits) for limits in ((3, 20, 5), (2, 12, 5), (1, 8, 5), (1, 3, 2), (1, 0, 1)))

@@ -1,0 +1,217 @@
+"""A model card, in the nine sections of Mitchell et al. (2019). README.md, the page and the PDF all show this."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from unconfuse.render.views.experiment import ExperimentView
+from unconfuse.render.views.figures import span
+from unconfuse.render.views.report import ReportView
+from unconfuse.results import Estimate, Finding, Results
+from unconfuse.wording import amount, count, exactly, long_date, names, percent, plural, quoted, sentences, shortened
+
+_MOST_FILES = 12
+_MOST_CLASSES_DESCRIBED = 15
+
+
+@dataclass(frozen=True)
+class Grid:
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    note: str = ""
+    text_columns: int = 1
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    written: list[str]  # by the author, in Markdown
+    facts: list[str] = field(default_factory=list)
+    grids: list[Grid] = field(default_factory=list)
+    shows_results: bool = False
+
+
+def _with_range(estimate: Estimate) -> str:
+    return percent(estimate.value) + (f" ({span(estimate)})" if estimate.value is not None else "")
+
+
+@dataclass(frozen=True)
+class CardView:
+    results: Results  # of one experiment
+
+    @cached_property
+    def experiment(self) -> ExperimentView:
+        return ExperimentView(self.results.experiments[0], self.results.definitions, "card", 0, paper=True)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        own = self.experiment.result.findings
+        changes = [finding for each in ReportView(self.results, True).comparisons for finding in each.result.findings]
+        return sorted([*own, *changes], key=lambda each: each.severity != "critical")
+
+    @property
+    def alarms(self) -> list[Finding]:
+        """Critical findings beyond the verdict. They precede anything that the author wrote."""
+        covered = self.results.verdict.covers
+        return [each for each in self.findings if each.severity == "critical" and each.code not in covered]
+
+    @property
+    def sections(self) -> list[Section]:
+        result = self.experiment.result
+
+        def written(*keys: str) -> list[str]:
+            return [result.card[key] for key in keys if result.card.get(key, "").strip()]
+
+        factors = [f"Results are broken down by {names(result.slices, 10)}."] if result.slices else []
+        caveats = [f"{each.severity.capitalize()}: {each.message}" for each in self.findings]
+        caveats += [f"Failed gate: {each.gate}. {each.message}" for each in self.results.gates if not each.passed]
+        return [
+            Section("Model details", written("model_details"), self._details()),
+            Section("Intended use", written("intended_use")),
+            Section("Factors", written("factors"), factors),
+            Section("Metrics", written("metrics"), self._metrics()),
+            Section("Evaluation data", written("evaluation_data"), self._data()),
+            Section("Training data", written("training_data")),
+            Section(
+                "Quantitative analyses",
+                written("quantitative_analyses"),
+                self._analyses(),
+                self._grids(),
+                shows_results=True,
+            ),
+            Section("Ethical considerations", written("ethical_considerations")),
+            Section(
+                "Caveats and recommendations", written("limits", "caveats"), caveats or ["No check raised a finding."]
+            ),
+        ]
+
+    def _details(self) -> list[str]:
+        result, results = self.experiment.result, self.results
+        kind = "gives any number of" if self.experiment.multilabel else "chooses one of"
+        described = list(result.noun.descriptions.items())[:_MOST_CLASSES_DESCRIBED]
+        return [
+            f"It {kind} {plural(len(result.classes), *self.experiment.kinds)}: {names(result.classes, 10)}.",
+            *(f"{quoted(name)}: {shortened(text, 300)}" for name, text in described),
+            *(
+                [f"The positive class is {quoted(result.positive)} ({result.positive_reason})."]
+                if result.positive
+                else []
+            ),
+            f"Evaluated on {long_date(results.created)} at {results.created:%H:%M %z} by unconfuse "
+            f"{results.tool_version}.",
+            *([f"Licence: {result.card['license']}"] if "license" in result.card else []),
+        ]
+
+    def _metrics(self) -> list[str]:
+        result = self.experiment.result
+        current = result.thresholds[0].points[0].threshold if len(result.thresholds) == 1 else None
+        return [
+            sentences(
+                f"The headline is {self.experiment.headline_in_a_sentence}.",
+                result.headline.why,
+                result.headline.target_reading,
+            ),
+            *([f"The decision threshold is {exactly(current)}."] if current is not None else []),
+            "Ranges are 95% intervals, and cover only the luck of which rows were tested. No skill is the score of a "
+            "model that ignores its input. Undefined means 0 divided by 0, and counts as 0 inside an average.",
+        ]
+
+    def _data(self) -> list[str]:
+        result = self.experiment.result
+        method, sizes = result.method, {name: own.rows for name, own in result.per_class.items() if own.rows}
+        smallest, largest = min(sizes, key=sizes.__getitem__), max(sizes, key=sizes.__getitem__)
+        extent = (
+            f"{count(sizes[smallest])} in each {self.experiment.kinds[0]}"
+            if sizes[smallest] == sizes[largest]
+            else f"from {count(sizes[smallest])} of {quoted(smallest)} to {count(sizes[largest])} of {quoted(largest)}"
+        )
+        return [
+            sentences(
+                f"{result.noun(result.n)}, {extent}.",
+                None
+                if result.effective_n is None
+                else f"They are weighted, with an effective size of {count(round(result.effective_n))}.",
+                f"{plural(result.dropped, 'invalid row')} left out." if result.dropped else None,
+            ),
+            *(
+                f"{each.name} ({each.role}, {plural(each.size, 'byte')}), SHA-256 {each.sha256}"
+                for each in method.inputs[:_MOST_FILES]
+            ),
+            *(
+                [f"The results.json in card.pdf lists {plural(len(method.inputs) - _MOST_FILES, 'more file')}."]
+                if method.inputs[_MOST_FILES:]
+                else []
+            ),
+            *(
+                [f"Columns: {', '.join(f'{role} from {quoted(name)}' for role, name in method.columns.items())}."]
+                if method.columns
+                else []
+            ),
+            *method.notes[:_MOST_FILES],
+        ]
+
+    def _analyses(self) -> list[str]:
+        result = self.experiment.result
+        costs, production = result.costs, result.production
+        facts = [
+            sentences(each.result.verdict.title, each.result.verdict.text)
+            for each in ReportView(self.results, True).comparisons
+        ]
+        if costs:
+            facts.append(
+                f"Its mistakes cost {amount(costs.total)} in all; always answering {quoted(costs.constant_answer)} "
+                f"would cost {amount(costs.constant_total)}."
+            )
+        if production:
+            facts.append(
+                f"At a prevalence of {percent(production.expected.prevalence)}, precision would be "
+                f"{_with_range(production.expected.precision)}."
+            )
+        return facts
+
+    def _grids(self) -> list[Grid]:
+        view, result = self.experiment, self.experiment.result
+        metrics = [
+            [row.name, row.question, row.value, row.span, row.no_skill]
+            for row in (*view.main_metrics, *view.score_metrics)
+        ]
+        one, many = view.kinds
+        grids = [
+            Grid("Overall", ["Metric", "What it asks", "Result", "95% range", "No skill"], metrics, text_columns=2),
+            Grid(
+                f"The {many} it finds least" if view.classes.left_out else f"By {one}",
+                [one.capitalize(), "Found", "Recall", "Precision", "F1"],
+                [
+                    [
+                        shortened(row.name),
+                        f"{count(own.tp)} of {count(own.support)}",
+                        *map(_with_range, (own.recall, own.precision, own.f1)),
+                    ]
+                    for row in view.classes.rows
+                    for own in [row.result]
+                ],
+                f"The results.json in card.pdf has the other {count(view.classes.left_out)}."
+                if view.classes.left_out
+                else "",
+            ),
+        ]
+        for table in view.slices:
+            rows = [
+                [
+                    shortened(row.name)
+                    + (", worse than the rest" if row.worse else ", too few to judge" if row.too_small else ""),
+                    count(row.n),
+                    *(f"{each.value} ({each.span})" if each.span else each.value for each in row.figures),
+                ]
+                for row in table.rows
+            ]
+            note = f"The results.json in card.pdf has the other {count(table.left_out)}." if table.left_out else ""
+            grids.append(
+                Grid(
+                    f"By {shortened(table.column)}, worst first",
+                    ["Slice", result.noun.many.capitalize(), *table.headings],
+                    rows,
+                    note,
+                )
+            )
+        return grids
