@@ -102,9 +102,12 @@ class Report:
 
 
 def evaluate(
+    first: Column = None,
+    second: Column = None,
+    /,
+    *,
     actual: Column = None,
     predicted: Column = None,
-    *,
     data: Any = None,
     score: Column = None,
     confidence: Column = None,
@@ -117,9 +120,15 @@ def evaluate(
     title: str | None = None,
     **options: Unpack[Options],
 ) -> Report:
-    """Evaluate predictions that are in memory. Given only a data frame, its columns are found by their usual names."""
-    from unconfuse.readers.memory import InMemory, is_frame
+    """Evaluate predictions that are in memory, as `evaluate(actual, predicted)` or `evaluate(frame)`.
 
+    A frame's columns are found by their usual names, or named as in `evaluate(frame, actual="outcome")`.
+    """
+    from unconfuse.readers.memory import InMemory, is_frame, is_in_an_engine
+
+    if first is not None and actual is not None:
+        data, first = first, None
+    actual, predicted = actual if first is None else first, predicted if second is None else second
     given = {"predicted": predicted, "score": score, "confidence": confidence, "probabilities": probabilities}
     if data is None and is_frame(actual) and all(value is None or isinstance(value, str) for value in given.values()):
         data, actual = actual, None
@@ -137,7 +146,16 @@ def evaluate(
     if classes is not None and not isinstance(classes, str | os.PathLike | Mapping):
         settings["classes"] = list(classes)
     job = loading.from_settings({"title": title, "experiments": [settings]})
-    return Report(pipeline.compute(job, pipeline.Run(), memory.table()))
+    if not is_in_an_engine(data):
+        return Report(pipeline.compute(job, pipeline.Run(), memory.table()))
+    from unconfuse.readers.engines import counted_in_engine
+
+    if memory.columns:
+        raise UnconfuseError("With a Spark or DuckDB frame, pass column names and not arrays.")
+    table, settings["columns"] = counted_in_engine(data, job.config.experiments[0])
+    return Report(
+        pipeline.compute(loading.from_settings({"title": title, "experiments": [settings]}), pipeline.Run(), table)
+    )
 
 
 def build(

@@ -8,3 +8,4 @@ MAX_CONFIG_BYTES = 1_000_000
 MAX_CONFIG_VALUES = 1_000_000  # after aliases are expanded
 MAX_CONFIG_DEPTH = 20
 MAX_ROWS = 10**15  # counts stay exact in a float up to here
+MAX_GROUPS_FROM_AN_ENGINE = 2_000_000

@@ -13,6 +13,10 @@ from unconfuse.readers.table import Table, frame_part, numbered
 _NAME = "the data"
 
 
+def is_in_an_engine(data: Any) -> bool:
+    return type(data).__module__.lstrip("_").startswith(("pyspark", "duckdb", "sqlframe"))
+
+
 def is_frame(value: Any) -> bool:
     return isinstance(value, Mapping | pl.LazyFrame) or hasattr(value, "columns")
 

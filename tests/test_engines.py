@@ -1,0 +1,73 @@
+import numpy as np
+import polars as pl
+import pytest
+
+from unconfuse import UnconfuseError, evaluate
+
+RANDOM = np.random.default_rng(0)
+FRAME = pl.DataFrame(
+    {
+        "label": RANDOM.integers(2, size=3000),
+        "prediction": RANDOM.integers(2, size=3000).astype(float),
+        "risk": RANDOM.random(3000).round(2),
+        "site": RANDOM.choice(["x", "y", None], 3000).tolist(),
+        "w": RANDOM.gamma(1, size=3000),
+        "people": RANDOM.integers(4, size=3000),
+    }
+)
+
+
+@pytest.fixture(scope="module", params=["duckdb", pytest.param("spark", marks=pytest.mark.spark)])
+def engine(request):
+    if request.param == "duckdb":
+        import duckdb
+
+        yield lambda frame: duckdb.from_arrow(frame.to_arrow())
+    else:
+        from pyspark.sql import SparkSession
+
+        local = SparkSession.builder.master("local[2]").config("spark.driver.host", "127.0.0.1")
+        session = local.config("spark.ui.enabled", "false").config("spark.sql.shuffle.partitions", 2).getOrCreate()
+        yield lambda frame: session.createDataFrame(frame.to_pandas())
+        session.stop()
+
+
+def figures(report):
+    result = report.experiment
+    holders = {"all": result, **{value: each for values in result.slices.values() for value, each in values.items()}}
+    return {
+        (where, name, end): getattr(estimate, end)
+        for where, holder in holders.items()
+        for name, estimate in holder.metrics.items()
+        for end in ("value", "low", "high")
+    } | {"n": result.n}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"slices": ["site"]},
+        {"count": "people"},
+        {"weight": "w", "count": "people", "slices": ["site"]},
+        {"score": "risk", "threshold": 0.3, "columns": {"predicted": "none"}},
+    ],
+    ids=str,
+)
+def test_an_engine_gives_what_the_rows_give(engine, options):
+    assert figures(evaluate(engine(FRAME), **options)) == pytest.approx(figures(evaluate(FRAME, **options)))
+
+
+def test_only_counts_leave_the_engine(engine):
+    from unconfuse.config.models import Experiment
+    from unconfuse.readers.engines import counted_in_engine
+
+    table, _ = counted_in_engine(engine(FRAME), Experiment(name="m", slices=["site"]))
+    assert table.parts[0].frame.collect().height == 2 * 2 * 3
+
+
+def test_bad_rows_in_an_engine_are_not_lost(engine):
+    with pytest.raises(UnconfuseError, match="negative"):
+        evaluate(engine(FRAME.with_columns(w=pl.col("w") - 0.001)), weight="w")
+    with pytest.raises(UnconfuseError, match="invalid"):
+        evaluate(engine(FRAME), actual="site", predicted="label", classes=["x", "y", 0, 1])
