@@ -28,8 +28,10 @@ $(BIN)/pip:
 
 .venv/.runtime: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install -q -e .
+	@$(BIN)/python -m compileall -q src
 	@touch $@
 
 .venv/.dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install -q -e '.[dev]'
+	@$(BIN)/python -m compileall -q src
 	@touch .venv/.runtime $@

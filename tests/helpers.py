@@ -10,7 +10,7 @@ from pypdf import PdfReader
 
 from unconfuse import pipeline
 from unconfuse.config import loading
-from unconfuse.render.formats import FORMATS
+from unconfuse.render.formats import producer
 from unconfuse.render.press import Press
 
 ROOT = Path(__file__).parent.parent
@@ -51,7 +51,7 @@ def cli(*arguments, **options):
 
 
 def documents(results, name):
-    return list(FORMATS[name](Press(results)))
+    return list(producer(name)(Press(results)))
 
 
 def document(results, name):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import os
 import sys
 from pathlib import Path
@@ -69,8 +71,8 @@ def build(
 
     chosen = format_names(formats)
     job = _job(inputs, positive, actual, predicted)
-    with terminal.progress() as show:
-        run = pipeline.Run(label, pipeline.run_time(date), accept, show)
+    with pipeline.rendering_helper(chosen or job.config.formats) as helper, terminal.progress() as show:
+        run = pipeline.Run(label, pipeline.run_time(date), accept, show, helper)
         results = pipeline.build(job, run, output, chosen)
     terminal.summarise(results, run.written)
     _finish(run, results.passed)
@@ -126,8 +128,8 @@ def render(
     beside = results.parent / "results.json"
     if output is None and beside.exists() and not beside.samefile(results):
         raise UnconfuseError(f"{beside} holds another run, and would be overwritten. Choose a folder with -o.")
-    with terminal.progress() as show:
-        run = pipeline.Run(progress=show)
+    with pipeline.rendering_helper(chosen or loaded.presentation.formats) as helper, terminal.progress() as show:
+        run = pipeline.Run(progress=show, helper=helper)
         pipeline.render(loaded, run, output or results.parent, chosen, templates)
     terminal.summarise(loaded, run.written)
     _finish(run, passed=True)
@@ -177,6 +179,9 @@ def _finish(run: Run, passed: bool) -> None:
 def main() -> None:
     # Nothing here multiplies large matrices, and OpenBLAS's idle threads would compete with the file readers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports and PDF layout make objects by the million and free few, so frequent collections only cost time.
+    gc.set_threshold(500_000, 20, 100)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="unconfuse")
     except (UnconfuseError, OSError) as error:

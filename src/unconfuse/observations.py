@@ -20,6 +20,15 @@ PROBABILITY_ROUNDING = 1e-3  # real files hold probabilities such as 1.00001
 _DENSE_GROUPS = 1 << 22
 
 
+def sum_by(groups: Ints, size: int, values: Floats | Flags | None = None) -> Floats:
+    """np.bincount, a slab at a time: it copies its arguments to 64 bits, and a slab's copy stays in the cache."""
+    step, totals = max(1 << 16, 8 * size), np.zeros(size)
+    for start in range(0, len(groups), step):
+        part = slice(start, start + step)
+        totals += np.bincount(groups[part], None if values is None else values[part], size)
+    return totals
+
+
 @dataclass(frozen=True)
 class Amounts:
     """How much each record stands for: rows, their summed weight, and their summed squared weight."""
@@ -55,8 +64,8 @@ class Amounts:
 
     def summed(self, groups: Ints, size: int) -> Amounts:
         if self.one_each:
-            return Amounts.counted(np.bincount(groups, minlength=size).astype(float))
-        return self._each(lambda values: np.bincount(groups, values, size).astype(float))
+            return Amounts.counted(sum_by(groups, size))
+        return self._each(lambda values: sum_by(groups, size, values))
 
     def scaled(self, factors: Floats) -> Amounts:
         return Amounts(self.rows, self.mass * factors, self.squares * factors**2)
@@ -65,10 +74,10 @@ class Amounts:
 def grouped(columns: Sequence[Ints], sizes: Sequence[int], amounts: Amounts) -> tuple[list[Ints], Amounts]:
     """The combinations that occur in the columns, in order, with the amounts of each."""
     space = int(np.prod(sizes, dtype=np.int64))
-    keys = columns[0].astype(np.int64)
+    keys: Any = columns[0].astype(np.int16 if space < 1 << 15 else np.int64)
     for column, size in zip(columns[1:], sizes[1:], strict=True):
         keys *= size
-        keys += column
+        np.add(keys, column, out=keys, casting="unsafe")
     if space <= min(_DENSE_GROUPS, 16 * len(keys) + 1024):
         distinct, totals = np.arange(space), amounts.summed(keys, space)
     elif amounts.one_each:

@@ -18,6 +18,7 @@ from unconfuse.version import __version__
 if TYPE_CHECKING:
     from unconfuse.compute.experiment import Evaluated
     from unconfuse.config.loading import Job
+    from unconfuse.helper import Helper
     from unconfuse.history.past import Past
     from unconfuse.history.summary import ExperimentSummary
     from unconfuse.readers.table import Table
@@ -33,6 +34,7 @@ class Run:
     date: datetime | None = None
     accept: bool = False
     progress: Callable[[str], object] = lambda _: None
+    helper: Helper | None = None
     written: list[Path] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -44,6 +46,20 @@ class Run:
             yield
         except UnconfuseError as error:
             self.errors.append(str(error))
+
+
+@contextmanager
+def rendering_helper(formats: Sequence[str]) -> Iterator[Helper | None]:
+    """Only for a process that has started no thread, so not for the Python API."""
+    from unconfuse.helper import Helper
+    from unconfuse.render.report import warm_up
+
+    helper = Helper.if_worthwhile(warm_up) if {"html", "pdf", "email", "card"} & set(formats) else None
+    try:
+        yield helper
+    finally:
+        if helper:
+            helper.stop()
 
 
 def compute(job: Job, run: Run, table: Table | None = None) -> Results:
@@ -220,16 +236,15 @@ def _conclude(
 
 
 def _documents(results: Results, run: Run, formats: Sequence[str], templates: Path | None) -> dict[str, bytes]:
-    from unconfuse.render.formats import FORMATS
+    from unconfuse.render.formats import in_working_order, producer
     from unconfuse.render.press import Press
-    from unconfuse.render.tables import mistake_lists
 
-    press = Press(results, templates)
-    documents = {"results.json": results.to_json()}
-    for name, produce in {**{name: FORMATS[name] for name in formats}, "the lists of mistakes": mistake_lists}.items():
+    press = Press(results, templates, run.helper)
+    documents = {"results.json": press.json}
+    for name in in_working_order(press, formats):
         run.progress(f"Writing {name}")
         with run.carrying_on():
-            for document in produce(press):
+            for document in producer(name)(press):
                 documents[document.name] = document.content
                 run.warnings += document.warnings
     return documents
@@ -266,14 +281,14 @@ def _archive(
 
 def save(results: Results, run: Run, path: Path) -> None:
     """One document, under any name."""
-    from unconfuse.render.formats import BY_FILE_ENDING, FORMATS
+    from unconfuse.render.formats import BY_FILE_ENDING, producer
     from unconfuse.render.press import Press
 
     ending = path.suffix.lower()
     if ending == ".json":
         write_atomically(path, results.to_json())
     elif ending in BY_FILE_ENDING:
-        document = next(iter(FORMATS[BY_FILE_ENDING[ending]](Press(results))))
+        document = next(iter(producer(BY_FILE_ENDING[ending])(Press(results))))
         write_atomically(path, document.content)
         run.warnings += document.warnings
     else:

@@ -6,7 +6,7 @@ import numpy as np
 
 from unconfuse.compute.intervals import divide, effective_size, proportion_bounds
 from unconfuse.compute.sample import Sample
-from unconfuse.observations import PROBABILITY_ROUNDING, Amounts, Flags, Floats, Ints, likeliest
+from unconfuse.observations import PROBABILITY_ROUNDING, Amounts, Flags, Floats, Ints, likeliest, sum_by
 from unconfuse.results import Calibration, CalibrationBin, Estimate
 
 BINS = 10
@@ -62,13 +62,13 @@ def reliability(sample: Sample) -> Reliability:
         for edge in range(1, BINS):  # closed on the right
             bin_of += claimed > max(edge / BINS, float(np.float32(edge / BINS)))
         bin_of[np.isnan(claimed)] = BINS
-        amounts, bins = sample.amounts, bin_of.astype(np.intp)
+        amounts = sample.amounts
         sums = (
-            np.bincount(bins, each if amounts.one_each else each * amounts.mass, BINS + 1)[:BINS].astype(float)
+            sum_by(bin_of, BINS + 1, each if amounts.one_each else each * amounts.mass)[:BINS]
             for each in (claimed, happened)
         )
         sample.memo["reliability"] = Reliability(
-            bin_of, amounts.summed(bins, BINS + 1)[np.arange(BINS)], next(sums), next(sums)
+            bin_of, amounts.summed(bin_of, BINS + 1)[np.arange(BINS)], next(sums), next(sums)
         )
     found: Reliability = sample.memo["reliability"]
     return found

@@ -1,5 +1,6 @@
 """One experiment's observations, to its part of results.json."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Any
@@ -16,10 +17,12 @@ from unconfuse.compute.facts import Facts
 from unconfuse.compute.headline import choose_headline
 from unconfuse.compute.intervals import Measurement
 from unconfuse.compute.matrix_metrics import table_columns
+from unconfuse.compute.metric import Metric
 from unconfuse.compute.metrics import METRICS
 from unconfuse.compute.mistakes import list_mistakes
 from unconfuse.compute.prevalence import production
 from unconfuse.compute.sample import Sample
+from unconfuse.compute.score_estimators import OverRankings
 from unconfuse.compute.score_metrics import ranking_by_class
 from unconfuse.compute.slices import slice_results
 from unconfuse.compute.thresholds import threshold_tables
@@ -27,7 +30,7 @@ from unconfuse.compute.verdict import judge
 from unconfuse.compute.worked import quiz, worked_formulas, worked_scores
 from unconfuse.config.models import Experiment
 from unconfuse.observations import Observations, Scores, Slicing
-from unconfuse.results import ClassResult, ExperimentResult, Method
+from unconfuse.results import ClassResult, Estimate, ExperimentResult, Method
 from unconfuse.wording import Noun
 
 
@@ -59,9 +62,7 @@ def evaluate(observations: Observations, settings: Experiment, *, paired: bool =
 
 def _result(rows: Sample, observations: Observations, settings: Experiment) -> ExperimentResult:
     sample, task = rows.counted, rows.task
-    metrics = {
-        name: metric.estimate(metric.input_from(rows)) for name, metric in METRICS.items() if metric.applies(rows)
-    }
+    metrics = _estimates(rows)
     facts = Facts(
         sample, metrics, settings, observations.reading, Noun.of(settings.noun, _descriptions(settings, task.classes))
     )
@@ -112,6 +113,21 @@ def _result(rows: Sample, observations: Observations, settings: Experiment) -> E
             inputs=reading.inputs, columns=reading.columns, notes=reading.notes, settings=_recorded(settings)
         ),
     )
+
+
+def _estimates(rows: Sample) -> dict[str, Estimate]:
+    applicable = [metric for metric in METRICS.values() if metric.applies(rows)]
+
+    def of(metrics: list[Metric]) -> dict[str, Estimate]:
+        return {metric.id: metric.estimate(metric.input_from(rows)) for metric in metrics}
+
+    # Sorting the scores takes about as long as all the rest, and numpy lets the two run at once.
+    with ThreadPoolExecutor(1) as second_core:
+        ranked = second_core.submit(of, [metric for metric in applicable if isinstance(metric.estimator, OverRankings)])
+        estimates = (
+            of([metric for metric in applicable if not isinstance(metric.estimator, OverRankings)]) | ranked.result()
+        )
+    return {metric.id: estimates[metric.id] for metric in applicable}
 
 
 def class_results(rows: Sample) -> dict[str, ClassResult]:

@@ -49,8 +49,8 @@ def _by_slab(sample: Sample, figure: Callable[[Floats, Floats, Ints], Floats]) -
 def _probability_of_the_truth(sample: Sample) -> Floats:
     probability = positive_probability(sample)
     assert probability is not None
-    truth = 1 - probability
-    np.copyto(truth, probability, where=sample.outcomes.actual == sample.task.positive)
+    truth: Floats = probability - (sample.outcomes.actual != sample.task.positive)
+    np.abs(truth, out=truth)
     return truth
 
 

@@ -15,6 +15,7 @@ from unconfuse.readers.spelling import cleaned
 from unconfuse.readers.table import ROW, Table
 from unconfuse.wording import quoted
 
+_OURS = "unconfuse"  # categories that hold exactly one column's values
 LABEL_ROLES = ("actual", "predicted")
 
 
@@ -42,20 +43,21 @@ class Labels:
 def factorised(column: pl.Series) -> tuple[pl.Series, Ints]:
     """The distinct values as text, and each record's position among them."""
     if not column.dtype.is_numeric():
-        if not isinstance(column.dtype, pl.Categorical):
+        if not (isinstance(column.dtype, pl.Categorical) and column.dtype.categories.namespace() == _OURS):
             column = column.cast(pl.String).cast(own_categories())
-        distinct = column.unique()
-        numbers = distinct.to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
-        position = np.zeros(numbers.max() + 2, np.int32)
-        position[numbers] = np.arange(len(numbers))
-        return distinct.cast(pl.String), position[column.to_physical().fill_null(len(position) - 1).to_numpy()]
+        assert isinstance(column.dtype, pl.Categorical)
+        distinct = column.dtype.categories.to_series()
+        codes = column.to_physical().cast(pl.UInt8 if len(distinct) < 255 else pl.UInt32)
+        if column.has_nulls():
+            distinct, codes = distinct.extend_constant(None, 1), codes.fill_null(len(distinct))
+        return distinct, codes.to_numpy()
     distinct = column.unique().sort()
     return distinct.cast(pl.String), distinct.search_sorted(column).to_numpy()
 
 
 def own_categories() -> pl.Categorical:
     # The shared pool would keep one experiment's labels alive through all the others.
-    return pl.Categorical(pl.Categories.random())
+    return pl.Categorical(pl.Categories.random(_OURS))
 
 
 @dataclass(frozen=True)

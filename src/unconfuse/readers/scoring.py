@@ -16,6 +16,8 @@ from unconfuse.readers.probabilities import ClassColumns
 from unconfuse.readers.records import Records
 from unconfuse.wording import amount, exactly, names, quoted
 
+_FIRST_LOOK = 10_000
+
 
 class _UnusableError(Exception):
     """Why a column cannot be used: an error if the config named it or nothing else gives answers, else a finding."""
@@ -207,9 +209,14 @@ class Scoring:
 
     def _separates(self, score: Floats, positive: int) -> bool:
         """Whether one threshold reproduces the predicted column. Ties at it may go either way."""
-        sides = self._sides(score)
-        low, high = sides[1 - positive], sides[positive]
-        return bool(len(low) and len(high) and low.max() <= high.min() and low.min() < high.max())
+        assert self.predicted is not None
+        for end in (_FIRST_LOOK, len(score)):  # Most scores that fail do so early.
+            scores, answers = score[:end], self.predicted[:end]
+            high, is_low = scores[answers == positive], answers == 1 - positive
+            lowest, highest = np.fmin.reduce(high, initial=np.inf), np.fmax.reduce(high, initial=-np.inf)
+            if (is_low & (scores > lowest)).any():
+                return False
+        return bool((is_low & (scores < highest)).any())
 
     def _use_score(self, values: Floats, name: str, declared: bool, owner: int | None = None) -> None:
         score, classes = _finite_or_nan(values), self.classes
@@ -225,8 +232,8 @@ class Scoring:
         positive = self.positive
         if positive.index is None and owner is not None:
             positive = Positive(owner, f"the class that `{name}` is named after")
+        rising = [] if self.predicted is None else [index for index in (0, 1) if self._separates(score, index)]
         if positive.index is None and self.predicted is not None:
-            rising = [index for index in (0, 1) if self._separates(score, index)]
             direction = self._direction(score) if declared and not rising else 0
             if rising or direction:
                 positive = Positive(
@@ -247,12 +254,12 @@ class Scoring:
             if not declared and owner is None:
                 self._check_it_can_only_be_a_score(score, positive, how_to_declare)
         elif declared:
-            if self._direction(score) == (-1 if positive.index else 1):
+            if positive.index not in rising and self._direction(score) == (-1 if positive.index else 1):
                 raise _UnusableError(
                     f"is declared as the score, but runs against the predicted column: it is lower where the model "
                     f"answers {chosen}, the positive class. Change `positive`, or give that class's score."
                 )
-        elif not self._separates(score, positive.index):
+        elif positive.index not in rising:
             raise _UnusableError(
                 f"was not used as the score, since no threshold on it gives the predicted column, with {chosen} at "
                 f"the high end. {how_to_declare} If it is the probability of the predicted class, declare it as "

@@ -137,8 +137,14 @@ class Table:
         ]
         return frames[0] if len(frames) == 1 else pl.concat(frames, how="vertical_relaxed")
 
+    @cached_property
+    def _samples(self) -> dict[str, pl.Series]:
+        return {}
+
     def sample(self, name: str) -> pl.Series:
-        return self.select({"value": name}).head(_SAMPLE_ROWS).collect()["value"].drop_nulls()
+        if name not in self._samples:
+            self._samples[name] = self.select({"value": name}).head(_SAMPLE_ROWS).collect()["value"].drop_nulls()
+        return self._samples[name]
 
     def places(self, origins: Sequence[int]) -> list[str]:
         found: dict[int, str] = {}

@@ -1,6 +1,7 @@
 """A model card for each experiment: README.md for a model hub, a page, and an archival PDF that holds its own data."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import yaml
@@ -78,9 +79,17 @@ def cards(press: Press) -> Iterator[Document]:
         readme = own.page("card.md", card=view, metadata=_metadata(own.results), authored=authored.as_safe_markdown)
         yield Document(f"{folder}/README.md", readme.encode())
         yield Document(f"{folder}/card.html", _page(own, paper=False).encode())
-    # Last, so that a missing Pango costs only these.
-    for folder, own in each_card:
-        yield print_pdf(f"{folder}/card.pdf", _page(own, paper=True), own.results, embedded=own.results.to_json())
+    # Last, so that a missing Pango costs only these. A helper takes every other one.
+    printing = [
+        replace(own, helper=press.helper if number % 2 else None).begin(_pdf, folder)
+        for number, (folder, own) in enumerate(each_card)
+    ]
+    for document in printing:
+        yield document()
+
+
+def _pdf(press: Press, folder: str) -> Document:
+    return print_pdf(f"{folder}/card.pdf", _page(press, paper=True), press.results, embedded=press.json)
 
 
 def _page(press: Press, paper: bool) -> str:

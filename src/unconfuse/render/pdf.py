@@ -25,7 +25,7 @@ _INSTALL_PANGO = {
 _CJK = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "BOPOMOFO", "FULLWIDTH", "HALFWIDTH", "IDEOGRAPHIC")
 
 
-def _weasyprint() -> ModuleType:
+def load_weasyprint() -> ModuleType:
     try:
         with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):  # It prints advice of its own.
             import weasyprint
@@ -84,7 +84,7 @@ def _fixed_clock() -> Iterator[None]:
 def print_pdf(name: str, html: str, results: Results, embedded: bytes | None = None) -> Document:
     """With `embedded` results, it is an archival PDF/A-3u."""
     options: dict[str, Any] = {}
-    weasyprint = _weasyprint()
+    weasyprint = load_weasyprint()
     from weasyprint.text.fonts import FontConfiguration
 
     logger, missing = logging.getLogger("weasyprint"), _MissingGlyphs()

@@ -1,21 +1,35 @@
 """What every format is given."""
 
+from __future__ import annotations
+
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from unconfuse.render.document import Document
-from unconfuse.render.templating import render_template
 from unconfuse.results import Results
+
+if TYPE_CHECKING:
+    from unconfuse.helper import Helper
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Press:
     results: Results
     overrides: Path | None = None  # the user's templates
+    helper: Helper | None = None
+    pages: dict[bool, Callable[[], str]] = field(
+        default_factory=dict
+    )  # the report as begun, by whether it is for paper
     printed: dict[str, Document] = field(default_factory=dict)  # so that the email does not print the PDF again
 
     def page(self, template: str, **context: Any) -> str:
+        from unconfuse.render.templating import render_template
+
         results = self.results
         shared = {
             "title": results.title,
@@ -24,3 +38,17 @@ class Press:
             "look": results.presentation,
         }
         return render_template(template, self.overrides and self.overrides.resolve(), **shared | context)
+
+    @cached_property
+    def json(self) -> bytes:
+        return self.results.to_json()
+
+    def begin(self, work: Callable[..., T], *arguments: Any) -> Callable[[], T]:
+        """Start work(press, *arguments) in the helper, if there is one. Call what is returned to get its result."""
+        if self.helper is None:
+            return partial(work, self, *arguments)
+        return self.helper.start(_with_a_press, work, self.json, self.overrides, *arguments)
+
+
+def _with_a_press(work: Callable[..., T], json: bytes, overrides: Path | None, *arguments: Any) -> T:
+    return work(Press(Results.model_validate_json(json), overrides), *arguments)

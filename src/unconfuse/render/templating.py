@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64encode
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from traceback import extract_tb
@@ -112,6 +113,13 @@ def _environment(ending: str, overrides: Path | None) -> Environment:
     }
     environment.globals |= {"fonts": _fonts(), "shades": palette.shades, "readable": palette.readable}
     return environment
+
+
+def compile_ahead() -> Iterator[object]:
+    sections = ("navigation", "failures", "matrix", "metrics", "classes", "formulas", "advice", "guide", "method")
+    names = ["report.html", "base.html", "parts.html", *(f"sections/{name}.html" for name in sections)]
+    names += [f"style/{name}.css" for name in ("common", "screen", "paper")]
+    return map(_environment(".html", None).get_template, names)
 
 
 def render_template(name: str, overrides: Path | None = None, **context: Any) -> str:

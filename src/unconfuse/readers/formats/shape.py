@@ -97,6 +97,12 @@ class Shape:
 
     def _may_hold_blanks(self, block: bytes) -> bool:
         data = np.frombuffer(block, np.uint8)
+        if b" " not in block and (self.separator == "\t" or b"\t" not in block):
+            # Then one can only start with the separator, and looking for two bytes at a time is far quicker.
+            pairs = (np.frombuffer(block, "<u2", (len(block) - offset) // 2, offset) for offset in (0, 1))
+            return data[0] == ord(self.separator) or any(
+                (each == _NEWLINE + 256 * ord(self.separator)).any() for each in pairs
+            )
         filler = (data <= ord(" ")) | (data == ord(self.separator))
         return bool(filler[0] or ((data[:-1] == _NEWLINE) & filler[1:]).any())
 
