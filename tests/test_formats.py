@@ -9,6 +9,9 @@ import xlsxwriter
 import zstandard
 from helpers import named_cells, pairs, random_labels
 
+from unconfuse.observations import matching_order
+from unconfuse.readers.formats import shape
+
 CLEAN = pairs("cat,cat*4 cat,dog*2 dog,cat dog,dog*3")
 CELLS = {("cat", "cat"): 4, ("cat", "dog"): 2, ("dog", "cat"): 1, ("dog", "dog"): 3}
 LINES = CLEAN.splitlines()
@@ -104,6 +107,7 @@ HABITS = {
     "index": "\n".join(f"{number - 1 if number else ''},{line}" for number, line in enumerate(LINES)),
     "r row names": "\n".join(f'"{number}",{line}' if number else line for number, line in enumerate(LINES)),
     "trailing commas": "\n".join(f"{line}," if number else line for number, line in enumerate(LINES)),
+    "all quoted": "\n".join('"' + line.replace(",", '","') + '"' for line in [*LINES[:3], ",", *LINES[3:]]),
     "quoted text": "\n".join(f'"a, ""b""\nc",{line}' for line in LINES),
     "inch marks": "\n".join(f'5" disk,{line}' for line in LINES),
     "inch marks beside quotes": "\n".join(f'5" disk,"a, b",{line}' for line in LINES),
@@ -285,3 +289,19 @@ def test_joins_that_could_misalign_are_refused(project, truth, predictions, word
     project.write("t.csv", truth)
     message = project.refusal(predictions, "truth: t.csv")
     assert [word for word in words if word not in message] == [], message
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_ids_pair_up_even_when_their_hashes_nearly_collide(seed):
+    random = np.random.default_rng(seed)
+    ids = np.unique(random.integers(5000, size=2000).astype(np.uint64) << np.uint64(seed * 4))
+    wanted, given = random.permutation(ids), random.permutation(ids)
+    assert np.array_equal(given[matching_order(wanted, given)], wanted)
+    assert matching_order(np.append(wanted, wanted[0]), np.append(given, wanted[0])) is None
+    assert matching_order(wanted[1:], given[given != wanted[1]]) is None
+
+
+def test_probabilities_are_read_whole_across_pieces(project, monkeypatch):
+    monkeypatch.setattr(shape, "_BLOCKS_IN_A_PIECE", 1)
+    rows = pairs('a,0.9,0.1,"x|y"*20000 ,,,*2 b,0.2,0.8,z*30000', "actual,p_a,p_b,text").replace("|", "\n")
+    assert named_cells(project.run(rows)) == {("a", "a"): 20000, ("b", "b"): 30000}

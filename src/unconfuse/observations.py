@@ -167,15 +167,33 @@ def matching_order(wanted: NDArray[np.uint64], given: NDArray[np.uint64]) -> Int
     """The order that makes `given` equal `wanted`, if both hold the same ids, once each."""
     if len(wanted) != len(given):
         return None
+    wanted_order = _hash_order(wanted)
+    if wanted_order is None:
+        return None
     if np.array_equal(wanted, given):
-        ascending = np.sort(wanted)
-        return None if (ascending[1:] == ascending[:-1]).any() else np.arange(len(wanted))
-    wanted_order, given_order = np.argsort(wanted), np.argsort(given)
-    ascending = wanted[wanted_order]
-    if (ascending[1:] == ascending[:-1]).any() or not np.array_equal(ascending, given[given_order]):
+        return np.arange(len(wanted))
+    given_order = _hash_order(given)
+    if given_order is None:
         return None
     order = np.empty_like(given_order)
     order[wanted_order] = given_order
+    return order if np.array_equal(given[order], wanted) else None
+
+
+def _hash_order(hashes: NDArray[np.uint64]) -> Ints | None:
+    """argsort, or None if a hash repeats. Sorting with each position packed into the low bits is many times faster."""
+    bits = np.uint64(len(hashes).bit_length())
+    packed = hashes >> bits
+    packed <<= bits
+    packed |= np.arange(len(hashes), dtype=np.uint64)
+    packed.sort()
+    tied = np.flatnonzero((packed[1:] ^ packed[:-1]) >> bits == 0)
+    packed &= (np.uint64(1) << bits) - np.uint64(1)
+    order, unsettled = packed.view(np.int64), np.union1d(tied, tied + 1)
+    distinct, first = np.unique(hashes[order[unsettled]], return_index=True)
+    if len(distinct) < len(unsettled):
+        return None
+    order[unsettled] = order[unsettled][first]
     return order
 
 

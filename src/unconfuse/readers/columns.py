@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cache
 
 import polars as pl
 
@@ -72,11 +73,17 @@ def known_column_test(settings: Experiment) -> Callable[[str], bool]:
     given = [value for _, value in settings.columns if value]
     declared = {column_key(name) for value in given for name in ([value] if isinstance(value, str) else value)}
     usual = re.compile("|".join(names for names, _ in USUAL_NAMES.values()) + "|y|class|outputs?|outcome")
-    # A separator left inside a cell shows that the line was split the wrong way.
-    return lambda cell: (
-        (column_key(cell) in declared - {""} or bool(usual.fullmatch(column_key(cell))))
-        and not re.search(r"[,;\t|]|:$", cell)
-    )
+
+    @cache
+    def is_known(cell: str) -> bool:
+        if not re.search(r"[^\d.,+\-eE\s]", cell):  # a number, as most cells of a wide file are
+            return cell.lower() in declared - {""}
+        # A separator left inside a cell shows that the line was split the wrong way.
+        if re.search(r"[,;\t|]|:$", cell):
+            return False
+        return column_key(cell) in declared - {""} or bool(usual.fullmatch(column_key(cell)))
+
+    return is_known
 
 
 def is_off(settings: Experiment, role: str) -> bool:

@@ -9,15 +9,16 @@ from unconfuse.observations import Ints, matching_order
 from unconfuse.readers.columns import is_off
 from unconfuse.readers.ids import EMPTY, hashed
 from unconfuse.readers.records import Records
-from unconfuse.readers.table import SOLE_COLUMN, Table
+from unconfuse.readers.table import SOLE_COLUMN
 from unconfuse.wording import listed, plural, shortened
 
 _EXAMPLES = 5
+_ROWS_TO_SPOT_A_KEY = 200
 
 
 def joined_on_id(predictions: Records, truth: Records, ids: NDArray[np.uint64]) -> Records:
     """The truth, in the order of the predictions, whose hashed ids are given."""
-    true_ids = hashed(truth.frame["id"])
+    true_ids = truth.frame["id"].to_numpy()
     order = matching_order(ids, true_ids)
     if order is not None and EMPTY not in ids:
         return truth.reordered(order)
@@ -63,19 +64,16 @@ def check_joinable_by_row(predictions: Records, truth: Records, settings: Experi
     if is_off(settings, "id"):
         return
     labels = {records.roles.columns.get(role) for records in (predictions, truth) for role in ("actual", "predicted")}
-    for name in predictions.table.header:
-        shared = name not in {*labels, SOLE_COLUMN} and truth.table.has(name)
-        if shared and _is_reordered_key(name, predictions.table, truth.table):
+    shared = [name for name in predictions.table.header if name not in {*labels, SOLE_COLUMN} and truth.table.has(name)]
+    samples = (
+        predictions.table.select({str(at): name for at, name in enumerate(shared)}).head(_ROWS_TO_SPOT_A_KEY).collect()
+    )
+    for name, sample in zip(shared, samples, strict=False):
+        if sample.dtype.is_nested() or not sample.is_unique().all():
+            continue
+        ours, theirs = (hashed(each.table.select({"key": name}).collect()["key"]) for each in (predictions, truth))
+        if not np.array_equal(ours, theirs) and matching_order(ours, theirs) is not None:
             raise UnconfuseError(
-                f"{predictions.table.name} and {truth.table.name} hold the same values of `{name}` in "
-                "different orders. "
-                f"Join on it with `columns: {{id: {name}}}`, or by row with `columns: {{id: none}}`."
+                f"{predictions.table.name} and {truth.table.name} hold the same values of `{name}` in different "
+                f"orders. Join on it with `columns: {{id: {name}}}`, or by row with `columns: {{id: none}}`."
             )
-
-
-def _is_reordered_key(name: str, predictions: Table, truth: Table) -> bool:
-    sample = predictions.sample(name)
-    if sample.dtype.is_nested() or sample.dtype.is_object() or not sample.is_unique().all():
-        return False
-    ours, theirs = (hashed(table.select({"key": name}).collect()["key"]) for table in (predictions, truth))
-    return not np.array_equal(ours, theirs) and matching_order(ours, theirs) is not None

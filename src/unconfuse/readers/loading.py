@@ -10,7 +10,6 @@ from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.observations import Amounts, Flags, Ints, Observations, Slicing
 from unconfuse.readers.columns import Roles, add_amount_roles, is_off, own_id
-from unconfuse.readers.ids import hashed
 from unconfuse.readers.joining import check_joinable_by_row, joined_on_id
 from unconfuse.readers.records import Records, amounts_of, load_records
 from unconfuse.readers.slicing import slicing
@@ -92,7 +91,7 @@ def add_row_roles(tables: list[tuple[Table, Roles]], settings: Experiment, with_
 def load(tables: list[tuple[Table, Roles]], settings: Experiment, *, each_row: bool, with_ids: bool) -> Loaded:
     with_ids = with_ids or len(tables) > 1
     predictions = load_records(*tables[0], each_row=each_row or len(tables) > 1, with_ids=with_ids)
-    ids = hashed(predictions.frame["id"]) if "id" in predictions.frame else None
+    ids = predictions.frame["id"].to_numpy() if "id" in predictions.frame else None
     notes = [note for table, _ in tables for note in table.parts[0].notes]
     if len(tables) == 1:
         return Loaded(predictions, predictions, ids, notes)
@@ -103,7 +102,7 @@ def load(tables: list[tuple[Table, Roles]], settings: Experiment, *, each_row: b
     else:
         check_joinable_by_row(predictions, truth, settings)
         notes.append("The truth was joined by row order.")
-        ids = hashed(truth.frame["id"]) if "id" in truth.frame else ids
+        ids = truth.frame["id"].to_numpy() if "id" in truth.frame else ids
     return Loaded(predictions, truth, ids, notes)
 
 

@@ -98,12 +98,12 @@ def _single_column(role: str, records: Records, settings: Experiment, alone: boo
     )
 
 
-def _values(records: Records, columns: str | list[str]) -> Floats:
+def _values(records: Records, columns: str | list[str], *, is_truth: bool = False) -> Floats:
     if isinstance(columns, str):
         unjoined = replace(records, roles=Roles({"probabilities": columns}))
         values = read_lists(unjoined)
     else:
-        values = read_columns(records.table, columns, len(records))
+        values = read_columns(records.table, columns, len(records), np.float32 if is_truth else np.float64)
     return values if records.order is None else values[records.order]
 
 
@@ -122,7 +122,11 @@ def _from_columns(loaded: Loaded, declared: Classes | None, settings: Experiment
         classes = declared
     roles = {"actual": found.actual, "predicted": found.predicted, "probabilities": found.scores}
     values = {
-        role: _values(loaded.truth if role == "actual" else loaded.predictions, [columns[label] for label in labels])
+        role: _values(
+            loaded.truth if role == "actual" else loaded.predictions,
+            [columns[label] for label in labels],
+            is_truth=role == "actual",
+        )
         for role, columns in roles.items()
         if columns
     }

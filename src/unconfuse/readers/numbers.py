@@ -74,3 +74,8 @@ def as_number_list(column: pl.Expr, sample: pl.Series) -> pl.Expr:
         return column
     items = column.str.extract_all(r"[^\[\],\s]+") if sample.dtype == pl.String else column
     return items.cast(pl.List(pl.Float64), strict=False)
+
+
+def is_continuous(sample: pl.Series) -> bool:
+    """Whether it holds numbers that rarely repeat, so that finding the distinct ones would be wasted work."""
+    return sample.n_unique() > max(500, len(sample) / 2) and holds_fractions(sample)

@@ -1,7 +1,9 @@
 """One probability per class: finding the columns, matching them to classes, and reading them."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -182,22 +184,36 @@ def columns_in_class_order(table: Table, columns: ClassColumns, classes: Classes
     return ordered
 
 
-def number_columns(table: Table, columns: list[str]) -> pl.LazyFrame:
-    frame = table.select({str(position): name for position, name in enumerate(columns)}).drop(ROW)
-    head = frame.head(_SAMPLE_ROWS).collect()
+def _as_numbers(table: Table, columns: list[str]) -> Callable[[Table], pl.LazyFrame]:
+    """How the table's first rows say that the columns are written, for applying to any piece of it."""
+    wanted = {str(position): name for position, name in enumerate(columns)}
+    head = table.select(wanted).drop(ROW).head(_SAMPLE_ROWS).collect()
     texts = [column for column in head if column.dtype == pl.String]
     text_sample = pl.concat(texts[:200]) if texts else pl.Series(dtype=pl.String)
-    by_type = {column.dtype: text_sample if column.dtype == pl.String else column for column in head}
-    return frame.select(as_number(pl.col(dtype), sample) for dtype, sample in by_type.items()).select(head.columns)
+
+    def convert(piece: Table) -> pl.LazyFrame:
+        frame = piece.select(wanted).drop(ROW)
+        dtypes = dict.fromkeys(frame.collect_schema().dtypes())
+        samples = {dtype: text_sample if dtype == pl.String else pl.Series(dtype=dtype) for dtype in dtypes}
+        return frame.select(as_number(pl.col(dtype), sample) for dtype, sample in samples.items()).select(*wanted)
+
+    return convert
 
 
-def read_columns(table: Table, columns: list[str], rows: int) -> Floats:
+def number_columns(table: Table, columns: list[str]) -> pl.LazyFrame:
+    return _as_numbers(table, columns)(table)
+
+
+def read_columns(table: Table, columns: list[str], rows: int, dtype: type[np.floating[Any]] = np.float64) -> Floats:
     """Filled a batch at a time, so that the text and a second copy of the numbers are never all in memory."""
-    values = np.empty((rows, len(columns)), order="F")
+    values, convert = np.empty((rows, len(columns)), dtype, order="F"), _as_numbers(table, columns)
     start = 0
-    for batch in number_columns(table, columns).collect_batches(chunk_size=max(1, _VALUES_PER_BATCH // len(columns))):
-        values[start : start + batch.height] = batch.to_numpy()
-        start += batch.height
+    for piece in table.pieces():
+        for batch in convert(piece).collect_batches(chunk_size=max(1, _VALUES_PER_BATCH // len(columns))):
+            values[start : start + batch.height] = batch.to_numpy()
+            start += batch.height
+    if start != rows:
+        raise UnconfuseError(f"{table.name} changed while it was being read. Run again once it is complete.")
     return values
 
 

@@ -10,7 +10,8 @@ from unconfuse.errors import UnconfuseError
 from unconfuse.limits import MAX_ROWS
 from unconfuse.observations import Amounts, Flags, Floats, Ints
 from unconfuse.readers.columns import Roles
-from unconfuse.readers.numbers import as_count, as_number
+from unconfuse.readers.ids import hashed
+from unconfuse.readers.numbers import as_count, as_number, is_continuous
 from unconfuse.readers.spelling import cleaned
 from unconfuse.readers.table import ROW, Table
 from unconfuse.wording import quoted
@@ -76,7 +77,9 @@ class Records:
         return self.table.places(self.origins(np.array([record])))[0]
 
     def reordered(self, order: Ints) -> "Records":
-        return replace(self, frame=self.frame[order], order=order, origins=lambda records: self.origins(order[records]))
+        return replace(
+            self, frame=self.frame.rechunk()[order], order=order, origins=lambda records: self.origins(order[records])
+        )
 
     def labels(self, role: str, most: int | None = None) -> Labels | None:
         """None if there are more than `most` distinct values, which is known before any is cleaned."""
@@ -130,7 +133,9 @@ def _value(role: str, table: Table, name: str, each_row: bool) -> pl.Expr:
     dtype = table.select({role: name}).collect_schema()[role]
     if dtype.is_nested():
         return _one_hot(column, table, name, role)
-    if role == "id" or not each_row or dtype != pl.String:
+    if role == "id":  # Hashed as they stream, so that their text is never all in memory.
+        return column.map_batches(lambda ids: pl.Series(hashed(ids)), pl.UInt64, is_elementwise=True)
+    if not each_row or dtype != pl.String or (role not in LABEL_ROLES and is_continuous(table.sample(name))):
         return column
     return column.cast(own_categories())
 

@@ -8,7 +8,7 @@ import polars as pl
 from unconfuse.errors import UnconfuseError
 from unconfuse.limits import MAX_LABEL_LENGTH, MAX_SLICE_VALUES
 from unconfuse.observations import Amounts, Floats, Ints, Slicing
-from unconfuse.readers.numbers import as_number
+from unconfuse.readers.numbers import as_number, is_continuous
 from unconfuse.readers.records import factorised
 from unconfuse.readers.spelling import cleaned, in_default_order, is_missing, whole_number
 from unconfuse.wording import count
@@ -19,19 +19,19 @@ _BINS = 5
 
 
 def slicing(column: pl.Series, name: str, table_name: str, amounts: Amounts) -> Slicing:
-    distinct, codes = factorised(column)
+    is_measured = not isinstance(column.dtype, pl.Categorical) and is_continuous(column.head(1000).drop_nulls())
+    distinct, codes = (column, np.arange(len(column))) if is_measured else factorised(column)
     numbers = distinct.to_frame("value").select(as_number(pl.col("value"), distinct.head(1000))).to_series().to_numpy()
     is_number = np.isfinite(numbers)
-    words = distinct.filter(~is_number).head(MAX_SLICE_VALUES)
+    words = distinct.filter(~is_number).unique().cast(pl.String).head(MAX_SLICE_VALUES)
     # Leading zeros mark codes, such as postcodes.
-    numeric = (
-        all(is_missing(cleaned(word)) or word == "None" for word in words)
-        and not distinct.str.contains(r"^\s*0\d").any()
+    numeric = all(is_missing(cleaned(word)) or word == "None" for word in words) and (
+        is_measured or not distinct.str.contains(r"^\s*0\d").any()
     )
-    if numeric and len(np.unique(numbers[is_number])) > _MOST_UNBINNED_NUMBERS:
+    if numeric and (is_measured or len(np.unique(numbers[is_number])) > _MOST_UNBINNED_NUMBERS):
         return _binned(numbers, codes, amounts)
     # Trimming may merge spellings, so only a far larger number is refused unseen.
-    texts = [cleaned(value) for value in distinct.head(5 * MAX_SLICE_VALUES)]
+    texts = [cleaned(value) for value in distinct.head(5 * MAX_SLICE_VALUES).cast(pl.String)]
     if numeric:
         texts = [(whole_number(text) or text) if known else "" for text, known in zip(texts, is_number, strict=True)]
     values = in_default_order(set(texts) - {"", "NaN", "nan"})

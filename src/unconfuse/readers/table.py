@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -40,6 +40,7 @@ class Part:
     comma_is_separator: bool = False
     diagnose: Callable[[], object] | None = None  # raises a precise error once polars has failed
     notes: tuple[str, ...] = ()
+    pieces: Callable[[], Iterator[pl.LazyFrame]] | None = None  # the frame, in stretches that bound the memory
 
     @cached_property
     def schema(self) -> pl.Schema:
@@ -69,7 +70,7 @@ class Part:
 
     def with_constant(self, name: str, value: str | None) -> "Part":
         frame = self.frame.with_columns(pl.lit(value, pl.String).alias(str(len(self.header))))
-        return replace(self, header=[*self.header, name], frame=frame)
+        return replace(self, header=[*self.header, name], frame=frame, pieces=None)
 
 
 def header_names(cells: Sequence[object]) -> list[str]:
@@ -145,6 +146,12 @@ class Table:
         if name not in self._samples:
             self._samples[name] = self.select({"value": name}).head(_SAMPLE_ROWS).collect()["value"].drop_nulls()
         return self._samples[name]
+
+    def pieces(self) -> Iterator["Table"]:
+        for part in self.parts:
+            yield from (
+                Table([replace(part, frame=frame)]) for frame in (part.pieces() if part.pieces else [part.frame])
+            )
 
     def places(self, origins: Sequence[int]) -> list[str]:
         found: dict[int, str] = {}

@@ -70,7 +70,13 @@ def read_delimited(source: Source, hints: Hints) -> Part | None:
     skipped = sum(not is_blank(row) for row in head.rows[:at])
     notes = (f"Text above the header on line {first_line} of {source.name} was skipped.",) if skipped else ()
     return Part(
-        source.name, header_names(header), _scan(shape, blanks), shape.locate, head.separator == ",", notes=notes
+        source.name,
+        header_names(header),
+        _scan(shape, blanks),
+        shape.locate,
+        head.separator == ",",
+        notes=notes,
+        pieces=lambda: (_scan(piece, piece.blank_rows() if blanks else []) for piece in shape.pieces()),
     )
 
 

@@ -5,7 +5,7 @@ the wrong column, so the separators are counted here first, a block at a time.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -18,6 +18,7 @@ from unconfuse.wording import plural
 
 _NEWLINE, _RETURN, _QUOTE = b'\n\r"'
 _BLOCKS_IN_ONE_FIELD = 64
+_BLOCKS_IN_A_PIECE = 96
 
 
 class StrayQuoteError(Exception):
@@ -43,8 +44,14 @@ class Shape:
             if not block.isascii():
                 decoded(block, self.source.name, lines_before=line)
             skeleton = block.translate(None, others)
-            rows = lines = len(skeleton) // self.width
-            if skeleton != one_row * rows or self._may_hold_blanks(block):
+            first = skeleton[: skeleton.index(b"\n") + 1]
+            rows = lines = len(skeleton) // len(first)
+            is_regular = first.replace(b'""', b"") == one_row and skeleton == first * rows
+            if (
+                not is_regular
+                or self._may_hold_blanks(block)
+                or (first != one_row and not self._quotes_are_plain(block))
+            ):
                 starts, fields, blank = self._records(block)
                 if (ragged := np.flatnonzero((fields != self.width) & ~blank)).size:
                     raise self._ragged(line + int(starts[ragged[0]]) + 1, int(fields[ragged[0]]))
@@ -68,6 +75,12 @@ class Shape:
             first_row, line = first_row + len(starts), line + block.count(b"\n")
         return [f"line {found[row]}" for row in rows]
 
+    def pieces(self) -> Iterator["Shape"]:
+        """The records, some megabytes at a time."""
+        blocks = self._blocks()
+        while content := b"".join(islice(blocks, _BLOCKS_IN_A_PIECE)):
+            yield replace(self, source=replace(self.source, content=content), first_line=0)
+
     def _ragged(self, line: int, fields: int) -> UnconfuseError:
         fix = (
             f"Put double quotes around any value that holds {self.separator!r}."
@@ -86,10 +99,10 @@ class Shape:
             blocks = line_blocks(file)
             for block in blocks:
                 pieces = [block]
-                if self.quoted and b'"' in block and block.count(b'"') % 2:
+                if self.quoted and b'"' in block and _quotes_in(block) % 2:
                     for piece in islice(blocks, _BLOCKS_IN_ONE_FIELD):
                         pieces.append(piece)
-                        if piece.count(b'"') % 2:
+                        if _quotes_in(piece) % 2:
                             break
                     else:
                         raise StrayQuoteError
@@ -105,6 +118,15 @@ class Shape:
             )
         filler = (data <= ord(" ")) | (data == ord(self.separator))
         return bool(filler[0] or ((data[:-1] == _NEWLINE) & filler[1:]).any())
+
+    def _quotes_are_plain(self, block: bytes) -> bool:
+        """Whether each quote starts or ends a field, and no line starts with an empty one."""
+        data = np.frombuffer(block, np.uint8)
+        quote, line_end = data == _QUOTE, data == _NEWLINE
+        edge = (data == ord(self.separator)) | line_end | (data == _RETURN)
+        at_edges = quote[0] + np.count_nonzero(quote[1:] & edge[:-1]) + np.count_nonzero(quote[:-1] & edge[1:])
+        starts_empty = block.startswith(b'""') or (line_end[:-2] & quote[1:-1] & quote[2:]).any()
+        return bool(at_edges == np.count_nonzero(quote) and not starts_empty)
 
     def _records(self, block: bytes) -> tuple[Ints, Ints, Flags]:
         """For each record: its first line within the block, its number of fields, and whether it is blank."""
@@ -122,6 +144,10 @@ class Shape:
         starts = np.append(0, marks[outside][last_fields[:-1]] + 1)
         filled = np.logical_or.reduceat((data > ord(" ")) & (data != separator) & ~is_quote, starts)
         return np.append(0, last_lines[:-1] + 1), np.diff(last_fields, prepend=-1), ~filled
+
+
+def _quotes_in(block: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == _QUOTE))  # far faster than bytes.count
 
 
 def _among(values: Ints, *allowed: int) -> bool:

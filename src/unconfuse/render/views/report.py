@@ -11,11 +11,21 @@ from unconfuse.render.views.figures import question
 from unconfuse.render.views.matrix import MOST_CLASSES_IN_A_TABLE
 from unconfuse.render.views.news import News, news
 from unconfuse.render.views.overview import Entry, Group, groups
-from unconfuse.results import Advice, Definition, ExperimentResult, Finding, GateResult, Results, superseded
+from unconfuse.results import (
+    WORST_FIRST,
+    Advice,
+    Definition,
+    ExperimentResult,
+    Finding,
+    GateResult,
+    Results,
+    superseded,
+)
 from unconfuse.wording import quoted
 
 # Shared among the experiments, to keep the page well under 1 MB.
 _CLASS_ROWS_ON_SCREEN = 3_000
+_ALL_ON_PAPER_UP_TO, _DETAILED_ON_PAPER = 8, 4
 
 
 @dataclass(frozen=True)
@@ -46,6 +56,22 @@ class ReportView:
             )
             for number, result in enumerate(self.results.experiments, 1)
         ]
+
+    @cached_property
+    def detailed(self) -> list[ExperimentView]:
+        """On paper, a long report has sections only for its most telling experiments: the leaders and the worst."""
+        if not self.paper or len(self.experiments) <= _ALL_ON_PAPER_UP_TO:
+            return self.experiments
+        leaders = {board.standings[0].name for board in self.results.leaderboards[:2]}
+        entries = sorted(
+            self.entries, key=lambda each: (each.experiment.result.name not in leaders, WORST_FIRST.index(each.status))
+        )
+        chosen = {each.experiment.anchor for each in entries[:_DETAILED_ON_PAPER]}
+        return [each for each in self.experiments if each.anchor in chosen]
+
+    @cached_property
+    def detailed_names(self) -> set[str]:
+        return {each.result.name for each in self.detailed}
 
     @property
     def single(self) -> ExperimentView | None:
