@@ -3,12 +3,14 @@ PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11; do \
 	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$python && break; done)
 BIN := .venv/bin
 
-.PHONY: demo test lint pango
+.PHONY: demo test lint docs gallery browser pdfa spark bench simulate pango
 
 demo: .venv/.runtime pango
 	$(BIN)/unconfuse build configs/imbalanced.yaml
 	$(BIN)/unconfuse build configs/hunger.yaml
 	$(BIN)/unconfuse build configs/demo.yaml
+	$(BIN)/unconfuse build configs/stakeholders.yaml
+	@echo "Open reports/imbalanced/report.html first."
 
 test: .venv/.dev pango
 	$(BIN)/pytest -q -n 2
@@ -18,6 +20,33 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/.runtime
+	$(BIN)/python docs/make_reference.py
+
+gallery: .venv/.runtime pango
+	$(BIN)/python scripts/gallery.py reports/gallery
+
+browser: .venv/.dev .venv/.browser pango
+	@scripts/ensure-chromium
+	$(BIN)/pytest -q -n 2 -m browser
+
+pdfa: .venv/.runtime pango
+	$(BIN)/python scripts/gallery.py reports/pdfa 2-classes 1000-classes multi-label
+	scripts/check-pdfa reports/pdfa
+
+spark: .venv/.dev .venv/.spark
+	$(BIN)/pytest -q -m spark
+
+bench: .venv/.dev .venv-peers/.installed pango
+	@$(BIN)/python -m compileall -q src
+	$(BIN)/python benchmarks/against_peers.py .venv-peers/bin/python
+	$(BIN)/python benchmarks/features.py
+
+simulate: .venv/.runtime
+	$(BIN)/python benchmarks/alarms.py
+	$(BIN)/python benchmarks/interval_coverage.py
+	$(BIN)/python benchmarks/score_coverage.py
 
 pango: .venv/.runtime
 	@scripts/ensure-pango $(BIN)/python
@@ -35,3 +64,12 @@ $(BIN)/pip:
 	$(BIN)/pip install -q -e '.[dev]'
 	@$(BIN)/python -m compileall -q src
 	@touch .venv/.runtime $@
+
+.venv/.browser .venv/.spark: .venv/.%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install -q -e '.[$*]'
+	@touch $@
+
+.venv-peers/.installed: benchmarks/peers/requirements.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/pip install -q -r $<
+	@touch $@

@@ -68,7 +68,7 @@ def power(paired, trials):
 
 
 if __name__ == "__main__":
-    trials = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
+    trials = int(sys.argv[1]) if len(sys.argv) > 1 else 500
     with ProcessPoolExecutor() as pool:
         rates = dict(
             zip(EQUAL_MODELS, pool.map(false_alarm_rate, EQUAL_MODELS, [trials] * len(EQUAL_MODELS)), strict=True)

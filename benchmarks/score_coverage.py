@@ -89,7 +89,7 @@ def run_setting(setting, trials):
 
 
 if __name__ == "__main__":
-    trials = int(sys.argv[1]) if len(sys.argv) > 1 else 500
+    trials = int(sys.argv[1]) if len(sys.argv) > 1 else 400
     with ProcessPoolExecutor() as pool:
         results = dict(zip(SETTINGS, pool.map(run_setting, SETTINGS, [trials] * len(SETTINGS)), strict=True))
     report(results, lambda setting: f"{setting[0]}, {setting[1]:,} rows, {setting[2]}")

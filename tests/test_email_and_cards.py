@@ -197,7 +197,7 @@ def texts(folder):
             )
             yield path, " ".join([message["Subject"], text, visible_text(html)])
         elif path.suffix == ".html":
-            assert "<script>x" not in content.decode()
+            assert content.count(b"<script>") == 1  # our own
             yield path, visible_text(content.decode())
         else:
             readers = {

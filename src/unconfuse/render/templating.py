@@ -4,6 +4,7 @@ import re
 from base64 import b64encode
 from collections.abc import Iterator
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 from traceback import extract_tb
 from typing import Any
@@ -62,6 +63,12 @@ def _fonts() -> dict[int, str]:
     return {weight: b64encode((TEMPLATES / "fonts" / name).read_bytes()).decode() for weight, name in files.items()}
 
 
+def _script() -> dict[str, str]:
+    """The page's policy lets this one script run, by its hash."""
+    source = (TEMPLATES / "tables.js").read_text("utf-8")
+    return {"source": Markup(source), "hash": b64encode(sha256(source.encode()).digest()).decode()}
+
+
 def as_markdown(value: object) -> object:
     """Text that stays text: on one line, with a backslash before whatever could start markup or a link."""
     if isinstance(value, Markup) or not isinstance(value, str):
@@ -111,7 +118,12 @@ def _environment(ending: str, overrides: Path | None) -> Environment:
         "span": span,
         "status_word": STATUS_WORDS.get,
     }
-    environment.globals |= {"fonts": _fonts(), "shades": palette.shades, "readable": palette.readable}
+    environment.globals |= {
+        "fonts": _fonts(),
+        "script": _script(),
+        "shades": palette.shades,
+        "readable": palette.readable,
+    }
     return environment
 
 

@@ -1,0 +1,145 @@
+"""Build every document for the hard cases, to be looked at. Usage: gallery.py FOLDER [CASE...]"""
+
+import shutil
+import sys
+import warnings
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
+from datetime import date, timedelta
+from multiprocessing import get_context
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+import unconfuse
+from unconfuse.config.models import FORMAT_NAMES
+
+LONG = [
+    "billing / refunds / card payments / charged twice for one order in the same currency",
+    "billing / refunds / card payments / charged twice for one order in different currencies",
+    "Donaudampfschifffahrtsgesellschaftskapitänsmützenabzeichen" * 3,
+    "other",
+]
+MARKUP = ["<script>alert(1)</script>", "$x^2$", "=1+1", "a|b", "**{{7*7}}**"]
+
+
+def answers(actual, classes, recall, random):
+    wrong = (actual + random.choice([1, 1, 2, 5][: classes - 1], len(actual))) % classes
+    return np.where(random.random(len(actual)) < np.broadcast_to(recall, classes)[actual], actual, wrong)
+
+
+def labelled(names, rows, random, recall=None, tail=0.6):
+    names = np.array([f"class {number}" for number in range(names)] if isinstance(names, int) else names)
+    sizes = np.arange(1, len(names) + 1) ** -tail
+    actual = random.choice(len(names), rows, p=sizes / sizes.sum())
+    recall = random.uniform(0.55, 0.98, len(names)) if recall is None else recall
+    return {"actual": names[actual], "predicted": names[answers(actual, len(names), recall, random)]}
+
+
+def scored(random, separation=2.2):
+    fraud, country = (
+        random.random(8000) < 0.08,
+        random.choice(["DE", "FR", "BR", "NA", "IS"], 8000, p=[0.4, 0.3, 0.15, 0.148, 0.002]),
+    )
+    evidence = random.normal(fraud * np.where(country == "BR", 0.5, 1) * separation * 1.5 - 3, 1.3)
+    return {
+        "actual": np.where(fraud, "fraud", "ok"),
+        "p_fraud": 1 / (1 + np.exp(-evidence)),
+        "country": country,
+        "amount": random.lognormal(4, 1, 8000).round(2),
+    }
+
+
+def tagged(random):
+    labels = ["sport", "politics", "science", "travel", "food", "music", "obituary"]
+    truth = random.random((2000, 7)) < [0.3, 0.25, 0.15, 0.1, 0.08, 0.05, 0.01]
+    scores = 1 / (1 + np.exp(-random.normal(4 * truth - 2.8, 1.2)))
+    return {
+        f"{side}_{label}": table[:, at]
+        for side, table in (("true", truth.astype(int)), ("p", scores))
+        for at, label in enumerate(labels)
+    }
+
+
+def many(random):
+    actual = random.integers(5, size=1500)
+    return [
+        (
+            {
+                "actual": actual,
+                "predicted": answers(actual, 5, [0.7 + number / 150] * 4 + [0.8 * (number != 17)], random),
+            },
+            {},
+        )
+        for number in range(30)
+    ]
+
+
+FRAUD = {
+    "costs": {"false_negative": 200, "false_positive": 5},
+    "prevalence": "0.5%",
+    "min_recall": 0.9,
+    "slices": ["country", "amount"],
+    "mistakes": 30,
+    "noun": "payments",
+    "quiz": True,
+}
+CASES = {  # each gives its experiments, as columns and settings
+    "2-classes": lambda random: [(scored(random), FRAUD)],
+    "10-classes": lambda random: [(labelled(10, 5000, random), {"target": "90%"})],
+    "15-classes": lambda random: [(labelled(15, 3_000_000, random), {})],
+    "40-classes": lambda random: [(labelled(40, 20_000, random), {})],
+    "1000-classes": lambda random: [(labelled(1000, 60_000, random), {})],
+    "30-experiments": many,
+    "perfect": lambda random: [(labelled(3, 600, random, recall=1, tail=0), {})],
+    "useless": lambda random: [(labelled(["yes", "no"], 2000, random, recall=0.5, tail=0), {})],
+    "five-rows": lambda _: [({"actual": list("aabbb"), "predicted": list("abbba")}, {})],
+    "long-labels": lambda random: [(labelled(LONG, 900, random), {"name": "A name that goes on " * 8})],
+    "cjk": lambda random: [(labelled(["晴れ", "구름", "大雨和雷暴"], 900, random), {})],
+    "right-to-left": lambda random: [(labelled(["مشمس جدا", "גשם כבד"], 900, random, tail=2), {})],
+    "markup": lambda random: [(labelled(MARKUP, 900, random), {"name": "<b>../x</b>"})],
+    "multi-label": lambda random: [(tagged(random), {"task": "multilabel", "noun": "articles"})],
+    "two-scored": lambda _: [(scored(np.random.default_rng(1), separation), {}) for separation in (1.6, 2.2)],
+    "failed": lambda random: [(labelled(3, 600, random), {}), ({"actual": ["a", None], "predicted": ["a", "b"]}, {})],
+    "a-year": lambda random: [(labelled(["billing", "login", "legal"], 1500, random, [0.78, 0.95, 0.8], 2), {})],
+}
+
+
+def configured(folder, experiments):
+    folder.mkdir(parents=True, exist_ok=True)
+    settings = []
+    for number, (columns, own) in enumerate(experiments, 1):
+        pl.DataFrame(columns).write_csv(folder / f"{number}.csv")
+        settings.append({"name": f"model {number}", "predictions": folder / f"{number}.csv", **own})
+    return {"title": f"Gallery: {folder.parent.name}", "experiments": settings}
+
+
+def build(name, root, formats=FORMAT_NAMES, nights=364):
+    folder, random = root / name, np.random.default_rng(list(name.encode()))
+    shutil.rmtree(folder, ignore_errors=True)
+    history = (
+        {"history": folder / "history", "gates": [{"metric": "recall", "class": "*", "max_drop": 0.03}]}
+        if name == "a-year"
+        else {}
+    )
+    for night in range(nights if history else 0):
+        columns = labelled(["billing", "login", "legal"], 1500, random, [0.9 - 0.12 * night / nights, 0.95, 0.8], 2)
+        day = date.today() - timedelta(nights - night)
+        unconfuse.build(configured(folder / "data", [(columns, {})]) | history, folder, ["junit"], date=str(day))
+    config = configured(folder / "data", CASES[name](random)) | history
+    with suppress(unconfuse.UnconfuseError if name == "failed" else ()):
+        unconfuse.build(config, folder, formats)
+    if "pdf" in formats:
+        results = unconfuse.load(folder / "results.json").results
+        brief = results.presentation.model_copy(update={"audience": "stakeholder"})
+        unconfuse.Report(results.model_copy(update={"presentation": brief})).save(folder / "brief.pdf")
+    return folder
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("default")
+    names = sys.argv[2:] or sorted(CASES, key=lambda name: name not in ("a-year", "30-experiments"))
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+        for folder in pool.map(build, names, [Path(sys.argv[1])] * len(names)):
+            print(folder)

@@ -1,0 +1,20 @@
+// Sorting and filtering for long tables. Every row is there without it.
+for (const table of document.querySelectorAll("table.long")) {
+  const body = table.tBodies[0], rows = [...body.rows], headings = [...table.tHead.rows[0].cells];
+  const filter = Object.assign(document.createElement("input"), {type: "search", placeholder: "Filter", ariaLabel: "Filter"});
+  filter.oninput = () => rows.forEach(row => row.hidden = !row.textContent.toLowerCase().includes(filter.value.toLowerCase()));
+  table.parentNode.before(filter);
+  headings.forEach((heading, column) => {
+    const button = Object.assign(document.createElement("button"), {textContent: heading.textContent});
+    const text = row => row.cells[column].textContent.trim();
+    const number = row => Number(text(row).replace("−", "-").replace(/[,%<>]/g, "").replace("undefined", "-1e99"));
+    button.onclick = () => {
+      const sign = heading.ariaSort === "ascending" ? -1 : 1, isText = heading.matches(".text");
+      headings.forEach(each => each.ariaSort = null);
+      heading.ariaSort = sign > 0 ? "ascending" : "descending";
+      rows.sort((a, b) => sign * (isText ? text(a).localeCompare(text(b), "en", {numeric: true}) : number(a) - number(b)));
+      body.append(...rows);
+    };
+    heading.replaceChildren(button);
+  });
+}
