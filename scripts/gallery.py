@@ -25,13 +25,13 @@ MARKUP = ["<script>alert(1)</script>", "$x^2$", "=1+1", "a|b", "**{{7*7}}**"]
 
 
 def answers(actual, classes, recall, random):
-    wrong = (actual + random.choice([1, 1, 2, 5][: classes - 1], len(actual))) % classes
+    wrong = (actual + random.choice([1, 1, 2, 3][: classes - 1], len(actual))) % classes
     return np.where(random.random(len(actual)) < np.broadcast_to(recall, classes)[actual], actual, wrong)
 
 
 def labelled(names, rows, random, recall=None, tail=0.6):
     names = np.array([f"class {number}" for number in range(names)] if isinstance(names, int) else names)
-    sizes = np.arange(1, len(names) + 1) ** -tail
+    sizes = np.arange(1, len(names) + 1) ** -float(tail)
     actual = random.choice(len(names), rows, p=sizes / sizes.sum())
     recall = random.uniform(0.55, 0.98, len(names)) if recall is None else recall
     return {"actual": names[actual], "predicted": names[answers(actual, len(names), recall, random)]}

@@ -45,24 +45,23 @@ def test_pages_are_accessible_self_contained_and_fit_the_screen(browser, tmp_pat
     from axe_playwright_python.sync_playwright import Axe
 
     folder, faults = built(name, tmp_path), []
+    note = faults.append
     for address in ((folder / path).as_uri() for path in PAGES[name]):
         for width, scheme in ((1100, "light"), (375, "dark")):
             page = browser.new_page(viewport={"width": width, "height": 800}, color_scheme=scheme)
-            page.on(
-                "request", lambda request: faults.append(request.url) if not request.is_navigation_request() else None
-            )
-            page.on("console", lambda message: faults.append(message.text) if message.type == "error" else None)
-            page.on("pageerror", lambda error: faults.append(str(error)))
+            page.on("request", lambda request: note(request.url) if not request.is_navigation_request() else None)
+            page.on("console", lambda message: note(message.text) if message.type == "error" else None)
+            page.on("pageerror", lambda error: note(str(error)))
             page.goto(address)
             page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
             if page.evaluate("document.documentElement.scrollWidth") > width:
                 faults.append(f"{address} is wider than {width}")
-            faults += [
+            faults[:0] = [
                 (address, width, each["id"], each["nodes"][0]["html"][:150])
                 for each in Axe().run(page).response["violations"]
             ]
             page.close()
-    assert faults == []
+    assert not faults, "\n".join(map(str, faults))
 
 
 def test_long_tables_sort_and_filter_and_work_without_scripts(browser, tmp_path):

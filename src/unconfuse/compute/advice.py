@@ -22,18 +22,20 @@ _WORTHWHILE = 0.03
 
 
 def what_to_try(facts: Facts, findings: list[Finding]) -> list[Advice]:
-    urgent = [finding for finding in findings if finding.code in _FIRST_STEPS]
-    steps = [
-        (finding.code == "small-sample", Advice(title=_FIRST_STEPS[finding.code], text=finding.remedy))
-        for finding in urgent
-    ]
-    advice = [
-        *(step for can_wait, step in steps if not can_wait),
-        *_better_threshold(facts),
-        *_commonest_mistake(facts),
-        *_against_imbalance(facts),
-        *(step for can_wait, step in steps if can_wait),
-    ]
+    steps = {
+        each.code: Advice(title=_FIRST_STEPS[each.code], text=each.remedy)
+        for each in findings
+        if each.code in _FIRST_STEPS
+    }
+    more_data = [steps.pop("small-sample")] if "small-sample" in steps else []
+    thresholds = list(_better_threshold(facts))
+    if thresholds:
+        steps.pop("costlier-than-constant", None)  # The threshold says the same, in numbers.
+    basics = [steps.pop(code) for code in ("class-never-found", "no-skill") if code in steps]
+    others = [*thresholds, *steps.values(), *_commonest_mistake(facts), *_against_imbalance(facts)]
+    advice = [*basics, *(more_data + others if facts.skill == "unclear" else others + more_data)]
+    if facts.skill == "untestable":
+        advice.insert(0, Advice(title="Test the other classes.", text="Add rows of each to the test set."))
     if facts.sample.right == facts.sample.total:
         advice.append(Advice(title="Test it on harder data.", text="This test set holds no mistake to learn from."))
     return advice or [Advice(title="Read some of its mistakes.", text="`mistakes: 50` lists them by id or line.")]

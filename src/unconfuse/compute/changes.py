@@ -3,7 +3,7 @@
 from unconfuse.compute.checks import Seen, worst_first
 from unconfuse.compute.metrics import METRICS
 from unconfuse.results import ClassChange, Comparison, ExperimentResult, Finding, Status, Verdict
-from unconfuse.wording import capitalised, change, count, gap, listed, p_value, percent, quoted, sentences, told_apart
+from unconfuse.wording import change, count, gap, listed, p_value, percent, quoted, sentences, told_apart
 
 _SMALL_FALL = 0.05
 _COLLAPSE_FROM, _COLLAPSE_ROWS = 0.8, 10
@@ -37,7 +37,7 @@ def change_findings(comparison: Comparison, old: ExperimentResult, new: Experime
             ),
         )
     if not comparison.paired:
-        seen["different-test-set"] = _different_test_set(comparison, old, new)
+        seen["different-test-set"] = _different_test_set(old, new)
     return worst_first([each.as_finding(code) for code, each in seen.items() if each])
 
 
@@ -100,7 +100,7 @@ def _class_regression(comparison: Comparison, old: ExperimentResult, new: Experi
     ]
     return Seen(
         "critical" if -(recall.value or 0) >= _SMALL_FALL - 1e-12 else "warning",
-        f"{quoted(new.name)} {'stopped finding' if recall.after == 0 else 'finds less of'} {quoted(name)}.",
+        f"{quoted(new.name)} {'stopped finding' if recall.after == 0 else 'got worse at finding'} {quoted(name)}.",
         sentences(
             f"It found {count(now.tp)} of {new.noun(now.support, name)} ({percent(recall.after)}), down from "
             f"{earlier} ({percent(recall.before)}){when}.",
@@ -117,7 +117,7 @@ def _class_regression(comparison: Comparison, old: ExperimentResult, new: Experi
     )
 
 
-def _different_test_set(comparison: Comparison, old: ExperimentResult, new: ExperimentResult) -> Seen:
+def _different_test_set(old: ExperimentResult, new: ExperimentResult) -> Seen:
     def share(side: ExperimentResult, name: str) -> float:
         return side.per_class[name].support / side.total if name in side.per_class else 0
 
@@ -142,9 +142,8 @@ def _different_test_set(comparison: Comparison, old: ExperimentResult, new: Expe
     return Seen(
         "warning",
         "The two were tested on different data.",
-        f"{capitalised(comparison.baseline_in_words)} had {old.noun(old.n)} and {quoted(new.name)} {count(new.n)}. "
-        f"{mix} A difference may "
-        "come from the data and not the model.",
+        f"There were {old.noun(old.n)} before, and are {count(new.n)} now. {mix} A difference may come from the data "
+        "and not the model.",
         "Score both on the same rows to be sure.",
     )
 

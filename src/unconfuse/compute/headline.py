@@ -17,7 +17,8 @@ def _suited(facts: Facts) -> tuple[str, str]:
     if facts.multilabel:
         return (
             "macro_f1",
-            f"A {facts.noun.one} can have several labels or none. Macro F1 counts every label the same, and gives no "
+            f"Each {facts.noun.one} can have several labels or none. Macro F1 counts every label the same, "
+            "and gives no "
             "credit for the many that are rightly left off.",
         )
     if len(sample.present) < 2:

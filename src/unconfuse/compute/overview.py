@@ -105,15 +105,16 @@ def _of_the_models(
         text = sentences(leaderboards[0].summary, None if status == "good" else states)
     else:
         title, text = states, example
-    unread = (
-        f"{plural(len(failures), 'experiment')} could not be read: {names(each.name for each in failures)}."
-        if failures
-        else None
-    )
+    text = sentences(text, *(f"The baseline {fault}" for fault in old_faults[:1]))
+    if failures and status != "critical":
+        unread = f"{len(failures)} of {len(experiments) + len(failures)} experiments could not be read."
+        return Verdict(
+            status="warning", title=unread, text=sentences("Of the rest:", title, text if comparisons else None)
+        )
     return Verdict(
-        status="warning" if failures and status == "good" else status,
+        status=status,
         title=title,
-        text=sentences(text, *(f"The baseline {fault}" for fault in old_faults[:1]), unread),
+        text=sentences(text, f"{plural(len(failures), 'experiment')} could not be read." if failures else None),
     )
 
 

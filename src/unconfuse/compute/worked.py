@@ -25,7 +25,7 @@ from unconfuse.compute.score_estimators import FromScores
 from unconfuse.compute.score_metrics import is_averaged
 from unconfuse.observations import Ints
 from unconfuse.results import ClassResult, Headline, Question, Step, WorkedFormula, WorkedGroup
-from unconfuse.wording import count, figure, percent, quoted, sentences
+from unconfuse.wording import count, figure, listed, percent, quoted, sentences
 
 _MOST_TERMS = 4
 
@@ -147,7 +147,8 @@ def worked_scores(rows: Sample, facts: Facts) -> list[WorkedGroup]:
                 else None
             )
             formulas.append(worked(metric, estimate.value, Step(top=count(top), bottom=count(bottom)), symbols=symbols))
-    return [WorkedGroup(introduction="These need more than the matrix.", formulas=formulas)] if formulas else []
+    sources = dict.fromkeys("costs" if each.metric == COST.id else "scores" for each in formulas)
+    return [WorkedGroup(introduction=f"From the {listed(list(sources))}:", formulas=formulas)] if formulas else []
 
 
 def quiz(

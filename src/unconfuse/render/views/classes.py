@@ -8,6 +8,7 @@ from unconfuse.render.views.matrix import MOST_CLASSES_IN_A_TABLE
 from unconfuse.results import ClassResult, ExperimentResult
 
 _WORST_CLASSES = 12
+_LONG_NAME = 36
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,10 @@ class ClassTable:
     left_out: int
     middle_half: tuple[float, float] | None  # of the recalls, when classes are left out
     longer_list: list[ClassRow]
+
+    @property
+    def has_long_names(self) -> bool:
+        return any(len(row.name) > _LONG_NAME for row in self.rows)
 
 
 def class_table(experiment: ExperimentResult, room_for_longer_list: int) -> ClassTable:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from string import ascii_uppercase
 
 from unconfuse.render import palette
 from unconfuse.render.views.experiment import ExperimentView
@@ -150,7 +151,7 @@ class ComparisonView:
         if not result.changed_cells:
             return None
         size = len(result.changed_classes)
-        density, names, numbered, _ = column_headings(result.changed_classes)
+        density, names, lettered, _ = column_headings(result.changed_classes)
         changes = {(row, column): (amount, share) for row, column, amount, share in result.changed_cells}
         # Against at least ten points, so that noise does not look like a landslide.
         largest = max(0.1, *(abs(share) for _, share in changes.values()))
@@ -163,8 +164,8 @@ class ComparisonView:
             return Cell(text, "", (share > 0) == (row == column), palette.level(abs(share) / largest), "")
 
         rows = [Row(names[row], [cell(row, column) for column in range(size)], "") for row in range(size)]
-        headings = [str(number + 1) for number in range(size)] if numbered else names
-        return MatrixTable("roomy" if density == "pair" else density, headings, numbered, False, rows, [], "")
+        headings = list(ascii_uppercase[:size]) if lettered else names
+        return MatrixTable("roomy" if density == "pair" else density, headings, lettered, False, rows, [], "")
 
 
 def _p(difference: Difference) -> str:

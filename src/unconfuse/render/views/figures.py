@@ -76,7 +76,7 @@ def metric_row(metric: str, experiment: ExperimentResult, definition: Definition
         value=figure(estimate.value, unit),
         span=estimate.reason or span(estimate, unit),
         no_skill="" if rival is None else figure(rival, unit),
-        no_skill_by=shortened(estimate.no_skill_by or "", 30),
+        no_skill_by=shortened(estimate.no_skill_by or "", 40),
         gauge=gauge(estimate, -1 if unit == "coefficient" else 0, highest, rival, alarming=beaten),
         is_headline=metric == experiment.headline.metric,
     )

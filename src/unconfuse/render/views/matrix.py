@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from heapq import nlargest
+from string import ascii_uppercase
 
 from markupsafe import Markup
 
@@ -13,7 +14,7 @@ from unconfuse.wording import count, percent
 MOST_CLASSES_IN_A_TABLE = 15
 _MOST_CLASSES_DRAWN_WHOLE = 40
 _CLASSES_DRAWN_OF_MORE = 20
-_EMS_FOR_CELLS = 58  # of the table's width on paper, at its smallest type
+_EMS_FOR_CELLS = 46  # of the table's width on paper, at its smallest type
 _KINDS = {
     (True, True): "true positives (TP)",
     (True, False): "false negatives (FN, Type II)",
@@ -46,11 +47,16 @@ class Row:
 class MatrixTable:
     density: str  # "pair", "roomy" or "dense"
     headings: list[str]
-    numbered: bool  # names do not fit above the columns, so both axes carry numbers
+    lettered: bool  # names do not fit above the columns, so both axes carry letters
     rounded: bool
     rows: list[Row]
     totals: list[str]
     total: str
+
+    @property
+    def has_long_names(self) -> bool:
+        """The names then take more of the width, if the cells can spare it."""
+        return self.lettered and len(self.rows) <= 5 and any(len(row.name) > 30 for row in self.rows)
 
 
 @dataclass(frozen=True)
@@ -61,24 +67,24 @@ class MatrixPicture:
 
 
 def column_headings(classes: list[str]) -> tuple[str, list[str], bool, float]:
-    """The table's density, the names, whether numbers must stand in for them, and a cell's width in ems."""
+    """The table's density, the names, whether letters must stand in for them, and a cell's width in ems."""
     size = len(classes)
     density = "pair" if size == 2 else "roomy" if size <= 7 else "dense"
-    ems = _EMS_FOR_CELLS / size / (1 if density == "dense" else 1.2)
-    names = display_names(classes, 120 if size <= 7 else 48)
-    numbered = size > 2 and any(
+    ems = _EMS_FOR_CELLS / size / (1 if density == "dense" else 1.3)
+    names = display_names(classes, 120 if size <= 5 else 60 if size <= 7 else 40)
+    lettered = size > 2 and any(
         text_width(name) > 3 * ems or text_width(max(name.split(), key=len, default="")) > ems - 0.5 for name in names
     )
-    return density, names, numbered, ems
+    return density, names, lettered, ems
 
 
 def matrix_table(experiment: ExperimentResult, *, in_plain_words: bool = False) -> MatrixTable:
     size = len(experiment.classes)
-    density, names, numbered, ems = column_headings(experiment.classes)
+    density, names, lettered, ems = column_headings(experiment.classes)
     amounts = {(actual, predicted): amount for actual, predicted, amount in experiment.cells}
     results = [experiment.per_class[name] for name in experiment.classes]
     totals = [result.tp + result.fp for result in results]
-    room = int(ems / 0.62)
+    room = int(ems / 0.66)
 
     def cell(actual: int, predicted: int) -> Cell:
         amount, support = amounts.get((actual, predicted), 0), results[actual].support
@@ -102,8 +108,8 @@ def matrix_table(experiment: ExperimentResult, *, in_plain_words: bool = False) 
 
     return MatrixTable(
         density=density,
-        headings=[str(number + 1) for number in range(size)] if numbered else names,
-        numbered=numbered,
+        headings=list(ascii_uppercase[:size]) if lettered else names,
+        lettered=lettered,
         rounded=any(len(count(amount)) > room for amount in [*amounts.values(), *totals]),
         rows=[
             Row(names[row], [cell(row, column) for column in range(size)], count(results[row].support))
