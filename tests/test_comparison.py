@@ -220,3 +220,40 @@ def test_mistakes_reach_the_html_and_a_csv_but_not_the_pdf(project):
     ]
     assert "=secret" in (folder / "report.html").read_text()
     assert "secret" not in " ".join(pdf_pages((folder / "report.pdf").read_bytes()))
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "settings"), [("False", "True", ""), ("0.0", "1.0", ""), ("0", "1", "classes: {0: ok, 1: fraud}")]
+)
+def test_a_change_of_spelling_hides_no_regression(project, one, other, settings):
+    project.write("old.csv", pairs("0,0*90 1,1*100"))
+    project.write("new.csv", pairs(f"{one},{one}*90 {other},{other}*70 {other},{one}*30"))
+    results = project.results(
+        f"experiments: [{{name: old, predictions: old.csv}}, {{name: new, predictions: new.csv, {settings}}}]"
+    )
+    assert results.comparisons[0].broken == 30 and results.verdict.status == "critical"
+    assert "30" in visible_text(report_html(results))
+
+
+def test_a_baseline_that_cannot_be_compared_is_said_and_fails_max_drop(project):
+    config = "baseline: old\ngates: [{metric: accuracy, max_drop: 0.1}]"
+    results = run(project, config, old=pairs("a,a*40 b,b*40"), new=pairs("x,x*40 y,y*40"))
+    assert "not-compared" in severities(results.experiments[1]) and not results.passed
+
+
+def test_a_dropped_row_hides_no_regression(project):
+    results = run(
+        project, "defaults: {invalid: drop}", old=pairs("a,a*100 b,b*100"), new=pairs("a,a*99 a, b,b*50 b,a*50")
+    )
+    assert severities(results.comparisons[0])["regression"] == "critical"
+
+
+def test_a_gate_is_not_escaped_by_losing_the_score(project):
+    header = "actual,predicted,score"
+    results = run(
+        project,
+        "gates: [{metric: roc_auc, min: 0.9}]",
+        old=pairs("1,1,0.9 0,0,0.1", header),
+        new=pairs("1,1,0.1 0,0,0.9", header),
+    )
+    assert [each.passed for each in results.gates] == [True, False]

@@ -281,6 +281,7 @@ def test_npy_rows_give_their_largest(project, probabilities):
         ("label\na\nb\nb\n", "pred\na\nb\n", ["2 rows", "has 3"]),
         ("label\na\n\nb\n", "pred\na\nb\nb\n", ["t.csv, line 3", "empty"]),
         ("file,label\nx,a\ny,b\n", "file,pred\ny,b\nx,a\n", ["different orders", "id: file"]),
+        ("image,label\nx,a\ny,b\n", "file,pred\ny,b\nx,a\n", ["different orders", "`file`", "`image`"]),
         ("0\n1\n0\n", "0\n1\n1\n", ["`header: true`"]),
         ("label\n0\n1\n", "label,score\n0,0.2\n1,0.7\n", ["copy"]),
     ],

@@ -44,6 +44,7 @@ def test_spellings(project, rows, settings, classes, right):
         ("a,x b,y", "classes: [a, b], invalid: wrong", ["shares no label"]),
         ("1,0 2,1 3,2", "", ["numbered", "`classes`"]),
         ("1,0*3 2,1*3 3,2*3", "classes: [1, 2, 3], invalid: drop", ["numbered"]),
+        ("0,-1*4 1,1*4 0,1", "classes: [0, 1], invalid: drop", ["numbered"]),
         ("spam,spam ham,ok", "", ["“ok”", "“ham”"]),
         ("a,a b,b bird,birds*5", "", ["“birds”", "“bird”"]),
         ("01,1 02,2 10,10", "", ["“1”", "“01”"]),
@@ -114,3 +115,18 @@ def test_the_usual_positive_class(project, labels, positive):
 def test_too_many_classes():
     with pytest.raises(UnconfuseError, match="50,000 classes"):
         evaluate(np.arange(50_001), np.arange(50_001))
+
+
+def test_a_column_of_ids_is_refused_from_its_first_rows():
+    with pytest.raises(UnconfuseError, match="ids or scores"):
+        evaluate(np.zeros(500_000), np.arange(500_000))
+
+
+def test_a_label_with_only_counts_of_zero_is_no_class(project):
+    assert project.run(pairs("0,0,5 1,1,5 2,2,0", "actual,predicted,n"), "columns: {count: n}").classes == ["0", "1"]
+
+
+def test_a_sliced_count_table_must_be_declared(project):
+    assert "count: n" in project.refusal(
+        pairs("a,a,x,70 a,a,y,2 b,b,x,80", "actual,predicted,site,n"), "slices: [site]"
+    )

@@ -140,6 +140,7 @@ ROWS = "1,1,0.9 1,0,0.4 0,0,0.2 0,1,0.6"
         ("actual,predicted,score", "1,0,0.4 0,0,0.1", "", None, "1"),
         ("actual,predicted,score", "a,a,0.9 b,b,0.8 c,c,0.7", "", None, None),
         ("actual,predicted,score", "b,b,0.1 a,a,0.8", "", "score", "a"),
+        ("actual,score", "1,0.9 1,0.2", "", "score", "1"),
         ("actual,p_spam", "spam,0.9 ham,0.7", "", "score", "spam"),
         ("target,predict,p0,p1", "1,1,0.7,0.3 0,0,0.9,0.1", "", "probabilities", "1"),
         ("truth,.pred_class,.pred_b,.pred_a", "a,a,0.3,0.7 b,b,0.9,0.1", "", "probabilities", None),
@@ -170,6 +171,9 @@ def test_scores_found_by_name(project, header, rows, settings, used, positive):
     [
         ("actual,score", "a,0.9 b,0.2", "", ["`positive`", "columns"]),
         ("actual,score", "1,0.9 0,0.2", "positive: 0", ["columns"]),
+        ("actual,score", "1,0.9 0,0.2", "classes: {0: yes, 1: no}", ["other class"]),
+        ("actual,probability", '1,"[0.8,0.1,0.1]" 2,"[0.1,0.8,0.1]"', "", ["from 1", "`classes`"]),
+        ("actual,p_a,p_b", "a,70,30 b,20,80", "", ["by 100"]),
         ("actual,score", "1,0.9 0,0.6", "", ["confidence", "columns"]),
         ("actual,score", "1,3 0,-2", "", ["`threshold`"]),
         ("actual,score", "1,0.9 0,0.1 0,inf", "", ["line 4", "invalid"]),

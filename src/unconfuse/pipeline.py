@@ -191,25 +191,28 @@ def _conclude(
     from unconfuse.compute.leaderboard import rank
     from unconfuse.compute.metrics import METRICS
     from unconfuse.compute.overview import overall_verdict
-    from unconfuse.compute.pairing import choose_baselines
+    from unconfuse.compute.pairing import choose_baselines, noting_strays
     from unconfuse.config.presentation import presentation
 
     config = job.config
     run.progress("Comparing")
     evaluated = [past.with_staleness(each) for each in evaluated] if past else evaluated
     among_themselves = choose_baselines(evaluated, config.baseline)
-    pairs = [*(past.pairs(evaluated) if past else []), *among_themselves]
+    with_earlier = past.pairs(evaluated) if past else []
+    evaluated = noting_strays(evaluated, config.baseline, among_themselves, with_earlier)
+    pairs = [*(pair for pair in with_earlier if pair.same_task), *among_themselves]
     comparisons = compare(pairs)
     gates: list[GateResult] = []
     dropped: set[str] = set()
     for index, gate in enumerate(config.gates):
-        from unconfuse.compute.gates import check_gate
+        from unconfuse.compute.gates import check_gate, describe
 
         own = check_gate(gate, evaluated, list(zip(pairs, comparisons, strict=True)), config.history is not None)
         if not own and not failures:
             run.errors.append(
-                f"{job.where('gates', index)}this gate matches nothing. Check that an experiment has its metric, class "
-                "and slice, and that `max_drop` has a baseline or `history` to compare with."
+                f"{job.where('gates', index)}the gate “{describe(gate)}” matches nothing. Check that an experiment "
+                "has its class, slice and metric (precision, recall and F1 need `positive` or a `class`), and that "
+                "`max_drop` has a baseline or `history`."
             )
         gates += own
         dropped |= {each.experiment for each in own if gate.max_drop is not None and not each.passed}

@@ -18,6 +18,7 @@ CHANGE_CHECKS = [
         "One class's recall fell beyond noise, or from 80% or more to 0 on 10 or more rows, whatever the totals did.",
     ),
     ("different-test-set", "warning", "The two sides could not be paired row by row."),
+    ("not-compared", "warning", "The named baseline or an earlier run has other classes, so no comparison was made."),
     ("stale-input", "warning", "With `history`, the prediction files have the same hashes as in the last run."),
 ]
 
@@ -29,7 +30,9 @@ def change_findings(comparison: Comparison, old: ExperimentResult, new: Experime
         seen["improvement" if better else "regression"] = Seen(
             "note" if better else "critical",
             f"{quoted(new.name)} is {'better' if better else 'worse'} than {comparison.baseline_in_words}.",
-            sentences(_movement(comparison), _rows_changed(comparison, new), "That is more than chance explains."),
+            sentences(
+                f"{_movement(comparison)[:-1]}, which is more than chance explains.", _rows_changed(comparison, new)
+            ),
             "Check that no class paid for the gain."
             if better
             else sentences(
@@ -139,6 +142,8 @@ def _different_test_set(old: ExperimentResult, new: ExperimentResult) -> Seen:
         if before == after
         else f"The share of {quoted(shifted)} went from {before} to {after}, the largest change in the mix of classes."
     )
+    if old.dropped or new.dropped:
+        mix += f" Invalid rows were left out: {count(old.dropped)} before and {count(new.dropped)} now."
     return Seen(
         "warning",
         "The two were tested on different data.",
@@ -180,7 +185,7 @@ def change_verdict(comparison: Comparison, old: ExperimentResult, new: Experimen
     worst, best = (test.low, test.high)[:: metric.direction]
     if test.low < 0 < test.high:
         doubt = (
-            f"Chance alone can do that ({p_value(test.p)}): it could really be anywhere from "
+            f"Chance alone can do that ({p_value(test.p_holm)}): it could really be anywhere from "
             f"{gap(worst, metric.unit)} worse to {gap(best, metric.unit)} better."
         )
     elif test.p_holm > test.p:
@@ -190,6 +195,6 @@ def change_verdict(comparison: Comparison, old: ExperimentResult, new: Experimen
     return Verdict(
         status=status,
         title=f"{quoted(new.name)} cannot be told apart from {comparison.baseline_in_words}.",
-        text=sentences(_movement(comparison), _rows_changed(comparison, new), doubt if test.value else None, also),
+        text=sentences(_movement(comparison), doubt if test.value else None, _rows_changed(comparison, new), also),
         covers=covers,
     )

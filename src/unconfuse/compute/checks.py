@@ -229,7 +229,7 @@ def _slice_gap(facts: Facts) -> Seen | None:
         "warning",
         f"The model does worse where {shortened(column)} is {quoted(value)}.",
         sentences(
-            f"On those {facts.noun(worst.n)}, {'its ' * (name == record.in_a_sentence)}{name} is "
+            f"In that group of {facts.noun(worst.n)}, {'its ' * (name == record.in_a_sentence)}{name} is "
             f"{figure(found.after, record.unit)}, "
             f"against {figure(found.before, record.unit)} on the rest, which the overall figure hides.",
             f"It also trails on {listed(list(dict.fromkeys(others)), 3)}." if others else None,
@@ -306,8 +306,8 @@ def _costlier_than_constant(facts: Facts) -> Seen | None:
         "critical" if (costs.per_thousand.low or 0) > costs.constant_per_thousand else "warning",
         f"Always answering {quoted(costs.constant_answer)} would cost "
         f"{'less' if costs.constant_total < costs.total else 'the same'}.",
-        f"The model's mistakes cost {amount(costs.total)} on these {facts.noun(facts.sample.n)}, and that one answer "
-        f"{amount(costs.constant_total)}, so it saves nothing.",
+        f"Per 1,000 {facts.noun.many}, the model's mistakes cost {amount(costs.per_thousand.value or 0)} and those "
+        f"of the constant answer {amount(costs.constant_per_thousand)}, so the model saves nothing.",
         "Move the threshold towards the cheaper kind of mistake, or train with these costs as weights.",
     )
 

@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import PurePath
 from typing import Any
 
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from unconfuse.compute.advice import what_to_try
 from unconfuse.compute.calibration import calibration
-from unconfuse.compute.checks import run_checks
+from unconfuse.compute.checks import run_checks, worst_first
 from unconfuse.compute.costs import cost_summary
 from unconfuse.compute.curves import curves
 from unconfuse.compute.facts import Facts
@@ -30,7 +31,7 @@ from unconfuse.compute.verdict import judge
 from unconfuse.compute.worked import quiz, worked_formulas, worked_scores
 from unconfuse.config.models import Experiment
 from unconfuse.observations import Observations, Scores, Slicing
-from unconfuse.results import ClassResult, Estimate, ExperimentResult, Method
+from unconfuse.results import ClassResult, Estimate, ExperimentResult, Finding, Method
 from unconfuse.wording import Noun
 
 
@@ -44,6 +45,31 @@ class Evaluated:
     ids: NDArray[np.uint64] | None
     measurements: dict[str, Measurement] = field(default_factory=dict)  # of the score metrics, row by row
     slicings: dict[str, Slicing] = field(default_factory=dict)
+
+    @cached_property
+    def class_sizes(self) -> tuple[int, ...]:
+        """Equal for experiments on the same rows, and quick to compare."""
+        counted = self.rows.counted
+        return (counted.n, *sorted(counted.rows.support[counted.present].round().astype(int).tolist()))
+
+    def with_finding(self, finding: Finding) -> "Evaluated":
+        return replace(
+            self, result=self.result.model_copy(update={"findings": worst_first([finding, *self.result.findings])})
+        )
+
+    def renamed(self, names: list[str]) -> "Evaluated":
+        result = self.result
+        new_name = dict(zip(result.classes, names, strict=True))
+        update = {
+            "classes": names,
+            "per_class": dict(zip(names, result.per_class.values(), strict=True)),
+            "positive": new_name.get(result.positive or ""),
+        }
+        return replace(
+            self,
+            result=result.model_copy(update=update),
+            rows=replace(self.rows, task=replace(self.rows.task, classes=names)),
+        )
 
 
 def evaluate(observations: Observations, settings: Experiment, *, paired: bool = False) -> Evaluated:

@@ -12,7 +12,7 @@ from unconfuse.compute.comparison import headline_test, shared_metrics
 from unconfuse.compute.experiment import Evaluated
 from unconfuse.compute.metric import Metric, with_positive
 from unconfuse.compute.metrics import HEADLINE_CHOICES, METRICS
-from unconfuse.compute.pairing import Pair
+from unconfuse.compute.pairing import NOT_COMPARED, Pair
 from unconfuse.compute.sample import Outcomes, Sample, Task
 from unconfuse.config.models import Gate
 from unconfuse.errors import did_you_mean
@@ -196,7 +196,9 @@ def _drops(
             )
             noise = "beyond" if change.beyond_noise else "within"
             yield not change.beyond_noise, f"{movement}, {noise} noise ({p_value(change.p_holm)})."
-    if not tests:
+    if not tests and any(target.estimate(pair.old) for target in targets for pair, _ in against):
+        yield False, "It cannot be compared, because the positive class, the costs or the kind of score changed."
+    elif not tests:
         yield True, "There is nothing to compare it with yet."
 
 
@@ -222,9 +224,18 @@ def check_gate(
         else:
             targets = list(_targets(gate, experiment))
             only_drop = gate.min is None and gate.max is None
-            if not targets or (only_drop and not against and not has_history):
+            codes = {finding.code for finding in experiment.result.findings}
+            # A figure that was there to be watched, and has gone, is undefined and not exempt.
+            is_lost = not targets and (
+                any(next(_targets(gate, pair.old), None) for pair, _ in against)
+                or ("score-unused" in codes and METRICS[str(gate.metric)].needs_rows)
+            )
+            is_blind = gate.max_drop is not None and NOT_COMPARED in codes
+            if not is_lost and (not targets or (only_drop and not (against or has_history or is_blind))):
                 continue
             outcomes = [_levels(gate, target, experiment) for target in targets]
+            outcomes += [(False, "It is undefined: its score, class or slice is missing this time.")] * is_lost
+            outcomes += [(False, "It cannot be compared, because the classes changed.")] * is_blind
             if gate.max_drop is not None:
                 outcomes += _drops(gate.max_drop, targets, against)
         passed = all(ok for ok, _ in outcomes)

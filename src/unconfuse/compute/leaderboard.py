@@ -14,9 +14,11 @@ def rank(experiments: list[Evaluated], pairs: list[Pair], comparisons: list[Comp
     baseline_of = {pair.new.result.name: pair.old for pair in pairs}
     groups: list[list[Evaluated]] = []
     for root in (each for each in experiments if each.result.name not in baseline_of):
-        family = [root, *(pair.new for pair in pairs if pair.old is root)]
+        family = [root, *(pair.new for pair in pairs if pair.old.result.name == root.result.name)]
         alike = (
-            group for group in groups if group[0].result.n == root.result.n and Pair(group[0], root).same_class_sizes
+            group
+            for group in groups
+            if group[0].class_sizes == root.class_sizes and Pair.of(group[0], root).same_class_sizes
         )
         if group := next(alike, None):
             group += family
@@ -27,7 +29,7 @@ def rank(experiments: list[Evaluated], pairs: list[Pair], comparisons: list[Comp
 
 
 def _common_metric(group: list[Evaluated]) -> Metric:
-    pairs = [Pair(group[0], other) for other in group[1:]]
+    pairs = [Pair.of(group[0], other) for other in group[1:]]
     candidates = [*map(headline_of, pairs), METRICS["macro_f1"]]
     return next(metric for metric in candidates if all(metric in shared_metrics(pair) for pair in pairs))
 
@@ -45,7 +47,7 @@ def _board(group: list[Evaluated], compared: dict[frozenset[str], Comparison]) -
             sign = 1 if known.candidate == leader.result.name else -1
         else:
             # The leader was picked by looking at everyone, so every pair counts as a test.
-            test, sign = headline_test(Pair(other, leader), metric), 1
+            test, sign = headline_test(Pair.of(other, leader), metric), 1
             beyond_noise = test.p is not None and test.p * len(group) * (len(group) - 1) / 2 < ALPHA
         return test.value is not None and not (beyond_noise and sign * metric.direction * test.value > 0)
 

@@ -1,5 +1,6 @@
 """The verdict on a whole report."""
 
+from unconfuse.compute.pairing import NOT_COMPARED
 from unconfuse.compute.verdict import about
 from unconfuse.results import (
     WORST_FIRST,
@@ -13,6 +14,10 @@ from unconfuse.results import (
 )
 from unconfuse.wording import names, plural, quoted, sentences
 
+_BLIND_SPOTS = {
+    NOT_COMPARED: "{} could not be compared with the baseline or an earlier run, as the classes differ.",
+    "stale-input": "The predictions of {} have not changed since the last run.",
+}
 _STATES = {
     "critical": ("has a critical problem", "have a critical problem"),
     "warning": ("needs attention", "need attention"),
@@ -35,12 +40,13 @@ def overall_verdict(
         if not each.baseline_run or each.baseline_run.role == "previous" or each.verdict.status == "critical"
     ]
     verdict = _of_the_models(experiments, telling, leaderboards, failures)
-    if stale := [each.name for each in experiments if any(finding.code == "stale-input" for finding in each.findings)]:
-        whose = "" if len(experiments) == 1 else f" of {names(stale, 3)}"
-        text = sentences(verdict.text, f"The predictions{whose} have not changed since the last run.")
-        verdict = verdict.model_copy(
-            update={"text": text, "status": "warning" if verdict.status == "good" else verdict.status}
-        )
+    # What went unchecked must not pass for good news.
+    for code, sentence in _BLIND_SPOTS.items():
+        if affected := [each.name for each in experiments if any(finding.code == code for finding in each.findings)]:
+            text = sentences(verdict.text, sentence.replace("{}", names(affected, 3)))
+            verdict = verdict.model_copy(
+                update={"text": text, "status": "warning" if verdict.status == "good" else verdict.status}
+            )
     failed = [gate for gate in gates if not gate.passed]
     if not failed or verdict.status == "critical":
         return verdict
@@ -128,7 +134,11 @@ def _states(experiments: list[ExperimentResult], total: int | None = None) -> tu
     )
     first, (one, several) = worst[0], _STATES[status]
     if len(worst) == 1:
-        return f"{quoted(first.name)} {one}.", sentences(first.verdict.title, first.verdict.text)
+        return (
+            (f"{quoted(first.name)} {one}.", sentences(first.verdict.title, first.verdict.text))
+            if status == "critical"
+            else (about(first.name, first.verdict), first.verdict.text)
+        )
     subject = f"{len(worst)} of {total}" if len(worst) < total else "Both" if total == 2 else f"All {total}"
     example = about(first.name, first.verdict)
     return f"{subject} experiments {several}.", "No serious problem was found." if status == "good" else sentences(

@@ -9,7 +9,11 @@ import numpy as np
 from unconfuse.compute.experiment import Evaluated
 from unconfuse.compute.sample import Outcomes, Sample
 from unconfuse.observations import Flags, Ints, grouped, matching_order
-from unconfuse.results import EarlierRun
+from unconfuse.results import EarlierRun, Finding
+from unconfuse.spelling import Spellings
+from unconfuse.wording import names as in_words
+
+NOT_COMPARED = "not-compared"
 
 
 @dataclass(frozen=True)
@@ -17,6 +21,31 @@ class Pair:
     old: Evaluated
     new: Evaluated
     run: EarlierRun | None = None  # that `old` comes from
+
+    @classmethod
+    def of(cls, old: Evaluated, new: Evaluated, run: EarlierRun | None = None) -> "Pair":
+        """With the old classes spelled as the new ones are: 1 as True, Spam as spam, a code as its name."""
+        known = new.result.per_class
+        if all(name in known for name in old.result.classes):
+            return cls(old, new, run)
+        spellings, by_code = Spellings({name: index for index, name in enumerate(known)}), Spellings(_codes(new))
+        names = list(old.result.classes)
+        for label, index in (*((name, index) for index, name in enumerate(old.result.classes)), *_codes(old).items()):
+            match = next((found for each in (spellings, by_code) if (found := each.find(label)) is not None), None)
+            if (
+                match is not None
+                and names[index] not in known
+                and new.result.classes[match] not in old.result.per_class
+            ):
+                names[index] = new.result.classes[match]
+        return cls(
+            old.renamed(names) if names != old.result.classes and len(set(names)) == len(names) else old, new, run
+        )
+
+    @property
+    def same_rows_but_for_dropped(self) -> bool:
+        old, new = self.old.result, self.new.result
+        return bool(old.dropped or new.dropped) and old.n + old.dropped == new.n + new.dropped and self.same_task
 
     @cached_property
     def new_classes(self) -> Ints:
@@ -92,6 +121,13 @@ class Pair:
         )
 
 
+def _codes(experiment: Evaluated) -> dict[str, int]:
+    """From a `classes` map."""
+    result = experiment.result
+    given, numbers = result.method.settings.get("classes"), {name: index for index, name in enumerate(result.classes)}
+    return {code: numbers[name] for code, name in given.items() if name in numbers} if isinstance(given, dict) else {}
+
+
 def choose_baselines(experiments: list[Evaluated], baseline: str | None) -> list[Pair]:
     """Each experiment beside the named baseline if it has the same task, else beside the first on the same rows."""
     named = next((each for each in experiments if each.result.name == baseline), None)
@@ -100,13 +136,51 @@ def choose_baselines(experiments: list[Evaluated], baseline: str | None) -> list
     for each in experiments:
         if each is named:
             continue
-        if named and (pair := Pair(named, each)).same_task:
+        if named and (pair := Pair.of(named, each)).same_task:
             pairs.append(pair)
-        elif match := next(
-            (pair for first in firsts if first.result.n == each.result.n and (pair := Pair(first, each)).alignment),
-            None,
-        ):
-            pairs.append(match)
-        else:
-            firsts.append(each)
+        elif each.in_row_order or each.ids is not None:
+            alike = (
+                first
+                for first in firsts
+                if first.class_sizes == each.class_sizes or first.result.dropped or each.result.dropped
+            )
+            matches = (
+                pair for first in alike if (pair := Pair.of(first, each)).alignment or pair.same_rows_but_for_dropped
+            )
+            if match := next(matches, None):
+                pairs.append(match)
+            else:
+                firsts.append(each)
     return pairs
+
+
+def _not_compared(old: Evaluated, new: Evaluated, what: str) -> Finding:
+    return Finding(
+        code=NOT_COMPARED,
+        severity="warning",
+        title=f"It could not be compared with {what}.",
+        detail=f"That has the classes {in_words(old.result.classes, 3)}, and this has "
+        f"{in_words(new.result.classes, 3)}, so a fall would go unseen.",
+        remedy="If the task is the same, give both the same names with a `classes` map.",
+    )
+
+
+def noting_strays(
+    experiments: list[Evaluated], baseline: str | None, pairs: list[Pair], with_earlier: list[Pair]
+) -> list[Evaluated]:
+    """Say so where a comparison was due and could not be made."""
+    named = next((each for each in experiments if each.result.name == baseline), None)
+    compared = {baseline, *(side.result.name for pair in pairs for side in (pair.old, pair.new))}
+    findings = {
+        each.result.name: _not_compared(named, each, "the baseline")
+        for each in experiments
+        if named and each.result.name not in compared
+    }
+    findings |= {
+        pair.new.result.name: _not_compared(pair.old, pair.new, "an earlier run")
+        for pair in with_earlier
+        if not pair.same_task
+    }
+    return [
+        each.with_finding(findings[each.result.name]) if each.result.name in findings else each for each in experiments
+    ]

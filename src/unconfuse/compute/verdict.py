@@ -30,7 +30,7 @@ def judge(facts: Facts, headline: Headline, findings: list[Finding]) -> Verdict:
             comparison
             if "below-majority" in by_code or not lost_one
             else sentences(comparison, f"That hides this {'label' if facts.multilabel else 'class'}.", first.detail),
-            "Taken class by class, it does no better than guessing."
+            f"Taken class by class, {by_code['no-skill'].title.replace('The model', 'it')}"
             if "no-skill" in by_code and first.code != "no-skill"
             else None,
             headline.target_reading,
@@ -61,7 +61,7 @@ def judge(facts: Facts, headline: Headline, findings: list[Finding]) -> Verdict:
         None if perfect else _tally(facts, counted=not weakness and met),
         None if perfect or (weakness or "").startswith("finds only") else _detail(facts),
         _cost(facts),
-        tempering.title if tempering else None,
+        tempering.title if tempering and tempering.code != "costlier-than-constant" else None,
         headline.target_reading,
     )
     return Verdict(status=status, title=title, text=text)
@@ -118,7 +118,7 @@ def _tally(facts: Facts, counted: bool = False) -> str:
 def _undecided(facts: Facts, headline: Headline) -> Verdict:
     sample = facts.sample
     if facts.skill == "untestable":
-        title = "Too few rows to tell: the test set holds only one class."
+        title = "Too few rows to tell: only one class has any."
         text = f"The model found {facts.found(sample.largest)}. Nothing here shows how it does on any other class."
     else:
         title = "Too few rows to tell whether the model beats guessing."

@@ -25,7 +25,7 @@ from unconfuse.compute.score_estimators import FromScores
 from unconfuse.compute.score_metrics import is_averaged
 from unconfuse.observations import Ints
 from unconfuse.results import ClassResult, Headline, Question, Step, WorkedFormula, WorkedGroup
-from unconfuse.wording import count, figure, listed, percent, quoted, sentences
+from unconfuse.wording import count, figure, listed, names, percent, quoted, sentences
 
 _MOST_TERMS = 4
 
@@ -74,6 +74,7 @@ def worked_formulas(facts: Facts, per_class: dict[str, ClassResult]) -> list[Wor
     accuracy = worked(
         share_right, facts.value(share_right.id), Step(top=count(sample.right), bottom=count(sample.total))
     )
+    rowless = [name for name, each in per_class.items() if each.fp and not each.support]
     each_alone = (
         "Each label has a 2×2 table" if facts.multilabel else "Each class is scored against all others together"
     )
@@ -89,6 +90,9 @@ def worked_formulas(facts: Facts, per_class: dict[str, ClassResult]) -> list[Wor
                 if facts.multilabel
                 else "The classes are then averaged. A macro average counts each the same; a weighted one, "
                 "by its size.",
+                f"With no rows, {names(rowless, 2)} can only score 0, which lowers every macro average."
+                if rowless
+                else None,
                 f"Precision is undefined for {zeros:,} never predicted, and counts as 0 in an average."
                 if zeros
                 else None,

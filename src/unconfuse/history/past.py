@@ -1,12 +1,11 @@
 """This run in the light of the archive: what to compare it with, what changed, and what to keep of it."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from zipfile import BadZipFile
 
-from unconfuse.compute.checks import worst_first
 from unconfuse.compute.experiment import Evaluated
 from unconfuse.compute.pairing import Pair
 from unconfuse.history import outcomes
@@ -109,13 +108,13 @@ class Past:
             return outcomes.from_counts(result, costs)
 
     def pairs(self, experiments: list[Evaluated]) -> list[Pair]:
-        pairs = [
-            Pair(self._restored(run, result, each), each, run)
+        """With every run that it should be compared with, even where their tasks turn out to differ."""
+        return [
+            Pair.of(self._restored(run, result, each), each, run)
             for each in experiments
             for run, result in self._references(each.result.name)
             if run.role == "previous" or not self.accept
         ]
-        return [pair for pair in pairs if pair.same_task]
 
     def with_staleness(self, experiment: Evaluated) -> Evaluated:
         def hashes(result: ExperimentResult) -> list[str]:
@@ -131,9 +130,7 @@ class Past:
                     detail=f"They are byte for byte those of {long_date(run.created)}, so this report may be old news.",
                     remedy="Check that the job that writes them ran.",
                 )
-                return replace(
-                    experiment, result=result.model_copy(update={"findings": worst_first([stale, *result.findings])})
-                )
+                return experiment.with_finding(stale)
         return experiment
 
     def summaries(

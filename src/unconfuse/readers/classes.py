@@ -1,7 +1,7 @@
 """The classes of an experiment, and the spellings that lead to each."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -11,34 +11,8 @@ from unconfuse.errors import UnconfuseError
 from unconfuse.limits import MAX_CLASSES, MAX_LABEL_LENGTH
 from unconfuse.readers.formats.text import as_utf8, decoded
 from unconfuse.readers.sources import Source, find_sources
-from unconfuse.readers.spelling import BOOLEANS, cleaned, look, whole_number
+from unconfuse.spelling import Spellings, cleaned
 from unconfuse.wording import quoted
-
-
-class Spellings:
-    """Finds a label exactly as listed or, failing that, by the one listed spelling that it looks like."""
-
-    def __init__(self, exact: Mapping[str, int]) -> None:
-        self.exact = exact
-
-    @cached_property
-    def _two_valued(self) -> bool:
-        return all((whole_number(label) or BOOLEANS.get(label.lower())) in ("0", "1") for label in self.exact)
-
-    def _key(self, label: str) -> str:
-        key = whole_number(label) or look(label)
-        return BOOLEANS.get(key, key) if self._two_valued else key
-
-    @cached_property
-    def _alike(self) -> dict[str, int | None]:
-        alike: dict[str, int | None] = {}
-        for label, index in self.exact.items():
-            key = self._key(label)
-            alike[key] = index if alike.get(key, index) == index else None
-        return alike
-
-    def find(self, label: str) -> int | None:
-        return self.exact[label] if label in self.exact else self._alike.get(self._key(label))
 
 
 @dataclass(frozen=True)

@@ -98,7 +98,8 @@ def by_usual_name(role: str, header: Iterable[str], table: Table, *, sure_only: 
     for pattern in USUAL_NAMES[role][: 1 if sure_only else 2]:
         candidates = [name for name, key in keys if re.fullmatch(pattern, key)]
         if len(set(candidates)) > 1:
-            otherwise = f"with --{role}" if role in ("actual", "predicted") else f"use neither with `{role}: none`"
+            either = f"with --{role}" + ". If one is the model's answer, name it as `predicted`" * (role == "actual")
+            otherwise = either if role in ("actual", "predicted") else f"use neither with `{role}: none`"
             raise UnconfuseError(
                 f"{table.name}: {listed([f'`{name}`' for name in candidates])} could each be the {role} column. "
                 f"Choose with `columns: {{{role}: {candidates[0]}}}`, or {otherwise}."

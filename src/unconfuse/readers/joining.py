@@ -1,5 +1,7 @@
 """Lining up a truth file with its predictions."""
 
+from itertools import islice, product
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,11 +10,13 @@ from unconfuse.errors import UnconfuseError
 from unconfuse.observations import Ints, matching_order
 from unconfuse.readers.columns import is_off
 from unconfuse.readers.ids import EMPTY, hashed
+from unconfuse.readers.numbers import holds_fractions
 from unconfuse.readers.records import Records
 from unconfuse.readers.table import SOLE_COLUMN
 from unconfuse.wording import listed, plural, shortened
 
 _EXAMPLES = 5
+_MOST_KEYS = 4
 _ROWS_TO_SPOT_A_KEY = 200
 
 
@@ -61,19 +65,32 @@ def check_joinable_by_row(predictions: Records, truth: Records, settings: Experi
             f"{len(truth):,}, "
             "so they cannot be joined by row. Make them cover the same rows, or give both an `id` column."
         )
-    if is_off(settings, "id"):
+    if is_off(settings, "id") or min(len(each.table.header) for each in (predictions, truth)) == 1:
         return
-    labels = {records.roles.columns.get(role) for records in (predictions, truth) for role in ("actual", "predicted")}
-    shared = [name for name in predictions.table.header if name not in {*labels, SOLE_COLUMN} and truth.table.has(name)]
-    samples = (
-        predictions.table.select({str(at): name for at, name in enumerate(shared)}).head(_ROWS_TO_SPOT_A_KEY).collect()
-    )
-    for name, sample in zip(shared, samples, strict=False):
-        if sample.dtype.is_nested() or not sample.is_unique().all():
-            continue
-        ours, theirs = (hashed(each.table.select({"key": name}).collect()["key"]) for each in (predictions, truth))
+    for (name, ours), (true_name, theirs) in product(_keys(predictions), _keys(truth)):
         if not np.array_equal(ours, theirs) and matching_order(ours, theirs) is not None:
-            raise UnconfuseError(
-                f"{predictions.table.name} and {truth.table.name} hold the same values of `{name}` in different "
-                f"orders. Join on it with `columns: {{id: {name}}}`, or by row with `columns: {{id: none}}`."
+            how = (
+                f"Join on it with `columns: {{id: {name}}}`"
+                if truth.table.has(name)
+                else "Name both `id` to join on them"
             )
+            raise UnconfuseError(
+                f"`{name}` in {predictions.table.name} and `{true_name}` in {truth.table.name} hold the same values in "
+                f"different orders. {how}, or join by row with `columns: {{id: none}}`."
+            )
+
+
+def _keys(records: Records) -> list[tuple[str, NDArray[np.uint64]]]:
+    """The columns that could identify a row, hashed."""
+    table = records.table
+    labels = {records.roles.columns.get(role) for role in ("actual", "predicted", "probabilities")}
+    names = [name for name in table.parts[0].header if name not in {*labels, SOLE_COLUMN}]
+    start = table.parts[0].frame.head(_ROWS_TO_SPOT_A_KEY).collect()
+    samples = ((name, start[str(table.parts[0].header.index(name))]) for name in names)
+    unique = (
+        name
+        for name, sample in samples
+        if not sample.dtype.is_nested() and sample.is_unique().all() and not holds_fractions(sample)
+    )
+    usable = (name for name in unique if all(len(part.positions(name)) == 1 for part in table.parts))
+    return [(name, hashed(table.select({"key": name}).collect()["key"])) for name in islice(usable, _MOST_KEYS)]

@@ -14,8 +14,8 @@ from unconfuse.observations import Ints
 from unconfuse.readers.classes import Classes
 from unconfuse.readers.numbers import as_number_list, holds_number_lists
 from unconfuse.readers.records import Labels, Records, factorised
-from unconfuse.readers.spelling import cleaned, number
 from unconfuse.readers.table import Table
+from unconfuse.spelling import cleaned, number
 from unconfuse.wording import quoted
 
 _JOINER = "\x1f"

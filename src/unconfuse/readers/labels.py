@@ -8,9 +8,18 @@ import numpy as np
 
 from unconfuse.errors import UnconfuseError
 from unconfuse.observations import Ints
-from unconfuse.readers.classes import Classes, Spellings
+from unconfuse.readers.classes import Classes
 from unconfuse.readers.records import Labels
-from unconfuse.readers.spelling import BOOLEANS, are_numbers, in_default_order, is_missing, look, number, whole_number
+from unconfuse.spelling import (
+    BOOLEANS,
+    Spellings,
+    are_numbers,
+    in_default_order,
+    is_missing,
+    look,
+    number,
+    whole_number,
+)
 from unconfuse.wording import names, quoted
 
 MISSING, UNLISTED = -1, -2

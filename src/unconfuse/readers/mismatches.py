@@ -7,7 +7,7 @@ from unconfuse.limits import MAX_CLASSES, MAX_LABEL_LENGTH
 from unconfuse.observations import Amounts, grouped
 from unconfuse.readers.labels import MISSING, UNLISTED, Labelling
 from unconfuse.readers.records import Labels
-from unconfuse.readers.spelling import in_default_order, number, whole_number
+from unconfuse.spelling import in_default_order, number, whole_number
 from unconfuse.wording import names, plural, quoted
 
 _ROWS_TO_SEE_A_RENAMING = 5
@@ -83,10 +83,10 @@ def check_comparable(actual: Labels, predicted: Labels, labelling: Labelling, am
         raise UnconfuseError(
             f"{start} shares no label with the truth, so it may hold ids or codes. {remedy}", private=shown
         )
-    if classes.declared:  # Stray answers are now a matter for `invalid`, unless the whole column is off by one.
-        if UNLISTED not in labelling.lookups[0].values() and _is_shifted(
-            *_by_code(actual, predicted, labelling, amounts)
-        ):
+    if classes.declared:  # Stray answers are now a matter for `invalid`, unless they are another numbering.
+        coded = _by_code(actual, predicted, labelling, amounts)
+        is_recoded = all(map(whole_number, coded[0] | coded[1])) and coded[1] - coded[0] and _renaming(*coded)
+        if UNLISTED not in labelling.lookups[0].values() and (_is_shifted(*coded) or is_recoded):
             raise UnconfuseError(f"{start} seems to be numbered differently from `classes`. {remedy}", private=shown)
         return
     if _is_shifted(truths, answers, pairs):

@@ -1,11 +1,12 @@
 """Which class is positive, and why."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError, did_you_mean
 from unconfuse.readers.classes import Classes
-from unconfuse.readers.spelling import look, whole_number
+from unconfuse.spelling import look, whole_number
 from unconfuse.wording import names, quoted
 
 _USUAL_PAIRS = [("0", "1"), ("-1", "1"), ("false", "true"), ("no", "yes"), ("negative", "positive"), ("neg", "pos")]
@@ -17,20 +18,24 @@ class Positive:
     reason: str = ""
 
 
-def usual_positive(classes: Classes) -> Positive:
+def usual_partner(label: str) -> list[str]:
+    """The other half of the usual pair that this label belongs to, if any."""
+    key = whole_number(label) or look(label)
+    return next(([pair[1 - pair.index(key)]] for pair in _USUAL_PAIRS if key in pair), [])
+
+
+def usual_positives(classes: Classes) -> Iterator[Positive]:
     """The 1, true or yes of a usual pair, going by the classes' names and then by their codes."""
-    if len(classes.names) == 2:
-        for spellings in (classes.by_name.exact, classes.codes):
-            index = {whole_number(label) or look(label): position for label, position in spellings.items()}
-            for negative, positive in _USUAL_PAIRS:
-                if {negative, positive} <= index.keys() and index[negative] != index[positive]:
-                    return Positive(index[positive], f"the usual one of {negative} and {positive}")
-    return Positive()
+    for spellings in (classes.by_name.exact, classes.codes) if len(classes.names) == 2 else ():
+        index = {whole_number(label) or look(label): position for label, position in spellings.items()}
+        for negative, positive in _USUAL_PAIRS:
+            if {negative, positive} <= index.keys() and index[negative] != index[positive]:
+                yield Positive(index[positive], f"the usual one of {negative} and {positive}")
 
 
 def choose_positive(settings: Experiment, classes: Classes) -> Positive:
     if settings.positive is None:
-        return usual_positive(classes)
+        return next(usual_positives(classes), Positive())
     index = classes.find(settings.positive)
     if index is None:
         raise UnconfuseError(

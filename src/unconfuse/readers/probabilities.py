@@ -15,8 +15,8 @@ from unconfuse.readers.classes import Classes
 from unconfuse.readers.columns import Roles, is_off, scoring_is_declared
 from unconfuse.readers.numbers import as_number, as_number_list
 from unconfuse.readers.records import Records
-from unconfuse.readers.spelling import cleaned, whole_number
 from unconfuse.readers.table import ROW, Table, column_key, describe_columns
+from unconfuse.spelling import cleaned, whole_number
 from unconfuse.wording import names, quoted
 
 _WORD = "prob(?:abilities|ability|as|a|s)?|scores?"

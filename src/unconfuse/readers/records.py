@@ -12,8 +12,8 @@ from unconfuse.observations import Amounts, Flags, Floats, Ints
 from unconfuse.readers.columns import Roles
 from unconfuse.readers.ids import hashed
 from unconfuse.readers.numbers import as_count, as_number, is_continuous
-from unconfuse.readers.spelling import cleaned
 from unconfuse.readers.table import ROW, Table
+from unconfuse.spelling import cleaned
 from unconfuse.wording import quoted
 
 _OURS = "unconfuse"  # categories that hold exactly one column's values

@@ -11,7 +11,7 @@ from unconfuse.readers import probabilities
 from unconfuse.readers.classes import Classes
 from unconfuse.readers.columns import missing_column
 from unconfuse.readers.labels import MISSING
-from unconfuse.readers.positive import Positive, usual_positive
+from unconfuse.readers.positive import Positive, usual_positives
 from unconfuse.readers.probabilities import ClassColumns
 from unconfuse.readers.records import Records
 from unconfuse.wording import amount, exactly, names, quoted
@@ -142,10 +142,14 @@ class Scoring:
         )
         if off.any():
             record = int(off.argmax())
+            fix = (
+                "Divide percentages by 100."
+                if abs(totals[record] - 100) < 2
+                else "Give every class, and apply softmax to logits."
+            )
             reason = (
                 f"does not hold probabilities: at {self.records.place(record)} the values sum to "
-                f"{amount(totals[record], 4)}, and each must lie in 0..1 with a sum of 1. Apply softmax, and give "
-                "every class."
+                f"{amount(totals[record], 4)}, and each must lie in 0..1 with a sum of 1. {fix}"
             )
             if declared or not by_position or self.predicted is not None or self.threshold is not None:
                 raise _UnusableError(reason)
@@ -280,9 +284,9 @@ class Scoring:
         self._keep(np.isnan(score), score=score)
 
     def _check_it_can_only_be_a_score(self, score: Floats, positive: Positive, how_to_declare: str) -> None:
-        if usual_positive(self.classes).index not in (None, positive.index):
+        if any(usual.index != positive.index for usual in usual_positives(self.classes)):
             raise _UnusableError(
-                f"is a score that usually belongs to the other class than `positive`. {how_to_declare}"
+                f"is a score that usually belongs to the other class than the positive one. {how_to_declare}"
             )
         if within_unit_range(score) and not (score < 0.5).any():
             raise _UnusableError(

@@ -7,21 +7,22 @@ import numpy as np
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.limits import MAX_CLASSES
-from unconfuse.observations import NO_ANSWER, Ints, Observations, Reading
+from unconfuse.observations import NO_ANSWER, Amounts, Ints, Observations, Reading
 from unconfuse.readers import mismatches
 from unconfuse.readers.classes import Classes
 from unconfuse.readers.columns import Roles, missing_column, prediction_roles, shared_id, truth_roles, undeclared_count
 from unconfuse.readers.invalid import bad_label, bad_score
 from unconfuse.readers.labels import resolve_labels
 from unconfuse.readers.loading import Loaded, add_row_roles, finished, load
-from unconfuse.readers.positive import choose_positive
+from unconfuse.readers.positive import choose_positive, usual_partner
 from unconfuse.readers.probabilities import find_class_columns, unseen_classes
-from unconfuse.readers.records import Labels
+from unconfuse.readers.records import LABEL_ROLES, Labels
 from unconfuse.readers.scoring import Scoring
 from unconfuse.readers.table import Table
 from unconfuse.wording import names, plural
 
 _MOST_SPELLINGS = 4 * MAX_CLASSES
+_ROWS_TO_SPOT_A_REPEAT = 10_000
 
 
 def read_single_label(
@@ -31,6 +32,8 @@ def read_single_label(
     tables = _roles(predictions, truth, settings, with_ids or truth is not None)
     roles = tables[0][1]
     scored = "predicted" not in roles or any(role in roles for role in ("score", "confidence", "probabilities"))
+    for table, own in tables:
+        _refuse_endless_labels(table, own, declared, settings)
     loaded = load(tables, settings, each_row=with_ids or scored or bool(settings.slices), with_ids=with_ids)
     columns = _label_columns(loaded, declared, settings)
     labelling = resolve_labels(columns, declared)
@@ -43,6 +46,8 @@ def read_single_label(
         columns = _label_columns(loaded, declared, settings)
     if not declared and (unseen := unseen_classes(predictions, roles, class_columns, labelling.classes)):
         labelling = resolve_labels(columns, None, unseen)
+    if not declared and len(columns) == 1 and len(labelling.classes.names) == 1:  # A score implies a second class.
+        labelling = resolve_labels(columns, None, usual_partner(labelling.classes.names[0]))
     classes = labelling.classes
     actual, *answers = labelling.codes(columns)
     _stop_on_bad_labels(loaded, columns, [actual, *answers], settings)
@@ -94,12 +99,39 @@ def _roles(predictions: Table, truth: Table | None, settings: Experiment, with_i
     return tables
 
 
+def _is_unlimited(role: str, declared: Classes | None, settings: Experiment) -> bool:
+    """Free-text answers may take any number of forms when they are all going to count as wrong, or be dropped."""
+    return declared is not None and role == "predicted" and settings.invalid != "stop"
+
+
+def _refuse_endless_labels(table: Table, roles: Roles, declared: Classes | None, settings: Experiment) -> None:
+    """From the first rows, since counting millions of ids or scores as labels would exhaust the memory."""
+    for role in LABEL_ROLES:
+        if role in roles and not _is_unlimited(role, declared, settings):
+            sample = table.sample(roles[role])
+            if not sample.dtype.is_nested() and sample.n_unique() > 500:
+                start = table.select({role: roles[role]}).head(2 * _MOST_SPELLINGS).collect()[role]
+                if start.n_unique() > _MOST_SPELLINGS:
+                    raise mismatches.too_many_classes(table.name, roles[role])
+
+
+def _without_rowless_labels(columns: list[Labels], amounts: Amounts) -> list[Labels]:
+    """A label that has only counts of 0 is no class, as it would not be in the same data written a row each."""
+    if amounts.one_each or amounts.rows.all():
+        return columns
+    counted = {column.distinct[code] for column in columns for code in np.unique(column.codes[amounts.rows > 0])}
+    if len(counted) < 2:
+        return columns
+    return [
+        replace(column, distinct=[label if label in counted else "" for label in column.distinct]) for column in columns
+    ]
+
+
 def _label_columns(loaded: Loaded, declared: Classes | None, settings: Experiment) -> list[Labels]:
     columns = []
     for role, records in (("actual", loaded.truth), ("predicted", loaded.predictions)):
         if role in records.roles:
-            # Free-text answers may take any number of forms when they are all going to count as wrong.
-            unlimited = declared and role == "predicted" and settings.invalid != "stop"
+            unlimited = _is_unlimited(role, declared, settings)
             column = records.labels(role, None if unlimited else _MOST_SPELLINGS)
             if column is None:
                 raise mismatches.too_many_classes(records.table.name, records.roles[role])
@@ -108,7 +140,7 @@ def _label_columns(loaded: Loaded, declared: Classes | None, settings: Experimen
             columns.append(column)
     if not declared:
         mismatches.check_truth_is_classes(columns[0], loaded.amounts.rows.sum())
-    return columns
+    return columns if declared else _without_rowless_labels(columns, loaded.amounts)
 
 
 def _stop_on_bad_labels(loaded: Loaded, columns: list[Labels], codes: list[Ints], settings: Experiment) -> None:
@@ -127,7 +159,9 @@ def _check_class_count(classes: Classes, actual: Labels) -> None:
         raise mismatches.too_many_classes(actual.table_name, actual.name)
     if len(classes.names) < 2:
         seen = f"the only label is {names(classes.names)}" if classes.names else "no row has a label"
-        raise UnconfuseError(f"{actual.table_name}: {seen}. List all the classes in `classes`, such as [0, 1].")
+        raise UnconfuseError(
+            f"{actual.table_name}: {seen}. List all the classes in `classes`, with those that have no rows."
+        )
 
 
 def _check_guesses(loaded: Loaded, settings: Experiment, actual: Ints, predicted: Ints, has_scores: bool) -> None:
@@ -137,15 +171,24 @@ def _check_guesses(loaded: Loaded, settings: Experiment, actual: Ints, predicted
             f"{table.name}: `{roles['predicted']}` equals the truth in every row, so it may be a copy of it. "
             f"Set `columns: {{predicted: {roles['predicted']}}}` if it is the model's answer, or `predicted: none`."
         )
+    if "probabilities" in roles and "predicted" not in roles and not (actual == 0).any() and settings.classes is None:
+        right, shifted = (np.count_nonzero(actual == predicted + shift) for shift in (0, 1))
+        if shifted > max(right, len(actual) / 2):
+            raise UnconfuseError(
+                f"{table.name}: the true classes seem to be numbered from 1, and the probabilities from 0. "
+                "List the model's classes, in its order, in `classes`."
+            )
     name = undeclared_count(table, roles, settings)
     if name is None or "predicted" not in roles:
         return
-    pairs = len(np.unique(actual.astype(np.int64) * (MAX_CLASSES + 3) + predicted))
-    if pairs == loaded.amounts.rows.sum() and (table.sample(name).cast(str) != "1").any():
+    keys = np.column_stack([actual, predicted, *(each.codes for each in loaded.slices(settings, None).values())])
+    if len(np.unique(keys[:_ROWS_TO_SPOT_A_REPEAT], axis=0)) < min(len(keys), _ROWS_TO_SPOT_A_REPEAT):
+        return
+    if len(np.unique(keys, axis=0)) == loaded.amounts.rows.sum() and (table.sample(name).cast(str) != "1").any():
         raise UnconfuseError(
-            f"{table.name}: no pair of labels repeats in its {plural(pairs, 'row')}, so `{name}` may say "
-            "how many cases "
-            f"each stands for. If so, set `columns: {{count: {name}}}`; if not, `columns: {{count: none}}`."
+            f"{table.name}: no pair of labels repeats{' within a slice' * bool(settings.slices)}, so `{name}` may "
+            "say how many cases "
+            f"each row stands for. If so, set `columns: {{count: {name}}}`; if not, `columns: {{count: none}}`."
         )
 
 

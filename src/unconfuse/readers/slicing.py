@@ -10,7 +10,7 @@ from unconfuse.limits import MAX_LABEL_LENGTH, MAX_SLICE_VALUES
 from unconfuse.observations import Amounts, Floats, Ints, Slicing
 from unconfuse.readers.numbers import as_number, is_continuous
 from unconfuse.readers.records import factorised
-from unconfuse.readers.spelling import cleaned, in_default_order, is_missing, whole_number
+from unconfuse.spelling import cleaned, in_default_order, is_missing, whole_number
 from unconfuse.wording import count
 
 EMPTY = "(empty)"

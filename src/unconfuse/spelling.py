@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import cached_property
 
 BOOLEANS = {"false": "0", "true": "1"}
 _MISSING = {"", "nan", "null", "n/a", "#n/a", "<na>", "\\n", "#value!", "#div/0!", "#ref!", "#name?", "#num!"}
@@ -51,3 +52,29 @@ def in_default_order(labels: Iterable[str]) -> list[str]:
     ordered = sorted(labels)
     values = {label: value for label in ordered if (value := number(label)) is not None}
     return sorted(ordered, key=values.__getitem__) if len(values) == len(ordered) else ordered
+
+
+class Spellings:
+    """Finds a label exactly as listed or, failing that, by the one listed spelling that it looks like."""
+
+    def __init__(self, exact: Mapping[str, int]) -> None:
+        self.exact = exact
+
+    @cached_property
+    def _two_valued(self) -> bool:
+        return all((whole_number(label) or BOOLEANS.get(label.lower())) in ("0", "1") for label in self.exact)
+
+    def _key(self, label: str) -> str:
+        key = whole_number(label) or look(label)
+        return BOOLEANS.get(key, key) if self._two_valued else key
+
+    @cached_property
+    def _alike(self) -> dict[str, int | None]:
+        alike: dict[str, int | None] = {}
+        for label, index in self.exact.items():
+            key = self._key(label)
+            alike[key] = index if alike.get(key, index) == index else None
+        return alike
+
+    def find(self, label: str) -> int | None:
+        return self.exact[label] if label in self.exact else self._alike.get(self._key(label))
