@@ -71,7 +71,7 @@ def build(
 
     chosen = format_names(formats)
     job = _job(inputs, positive, actual, predicted)
-    with pipeline.rendering_helper(chosen or job.config.formats) as helper, terminal.progress() as show:
+    with pipeline.rendering_helper(chosen or job.config.formats, job) as helper, terminal.progress() as show:
         run = pipeline.Run(label, pipeline.run_time(date), accept, show, helper)
         results = pipeline.build(job, run, output, chosen)
     terminal.summarise(results, run.written)
@@ -179,6 +179,7 @@ def _finish(run: Run, passed: bool) -> None:
 def main() -> None:
     # Nothing here multiplies large matrices, and OpenBLAS's idle threads would compete with the file readers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Looking for them reads every installed package.
     # Imports and PDF layout make objects by the million and free few, so frequent collections only cost time.
     gc.set_threshold(500_000, 20, 100)
     atexit.register(gc.freeze)

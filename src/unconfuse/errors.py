@@ -1,7 +1,6 @@
 """The one error that users see."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 
 class UnconfuseError(Exception):
@@ -20,6 +19,8 @@ class UnconfuseError(Exception):
 
 def nearest(typed: str, valid: Iterable[str]) -> str | None:
     """The valid word that a typo most likely stands for."""
+    from difflib import get_close_matches
+
     by_lower_case = {word.lower(): word for word in valid}
     matches = get_close_matches(typed.lower(), by_lower_case, n=1, cutoff=0.5)
     return by_lower_case[matches[0]] if matches else None

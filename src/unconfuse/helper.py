@@ -7,7 +7,7 @@ time changes.
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
@@ -17,8 +17,7 @@ T = TypeVar("T")
 
 
 class Helper:
-    def __init__(self, warm_up: Callable[[], Iterable[object]]) -> None:
-        """`warm_up` runs a step at a time until the first job comes."""
+    def __init__(self, warm_up: Callable[[], object]) -> None:
         (jobs, self._jobs), (self._answers, answers) = Pipe(duplex=False), Pipe(duplex=False)
         self._process = os.fork()
         if not self._process:
@@ -33,7 +32,7 @@ class Helper:
         self._queue = ThreadPoolExecutor(1)
 
     @classmethod
-    def if_worthwhile(cls, warm_up: Callable[[], Iterable[object]]) -> "Helper | None":
+    def if_worthwhile(cls, warm_up: Callable[[], object]) -> "Helper | None":
         if sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1:
             with suppress(OSError):
                 return cls(warm_up)
@@ -56,10 +55,8 @@ class Helper:
         os.waitpid(self._process, 0)
 
 
-def _serve(jobs: Connection, answers: Connection, warm_up: Callable[[], Iterable[object]]) -> None:
-    for _ in warm_up():
-        if jobs.poll():
-            break
+def _serve(jobs: Connection, answers: Connection, warm_up: Callable[[], object]) -> None:
+    warm_up()
     while True:  # until the parent's end of the pipe closes
         function, arguments = jobs.recv()
         answer = []

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from unconfuse.history.summary import ExperimentSummary
     from unconfuse.readers.table import Table
 
+_LARGE_INPUT_BYTES = 100_000_000
 _ALWAYS_DEFINED = ("precision", "recall", "f1", "specificity", "false_positive_rate", "false_negative_rate")
 
 
@@ -49,12 +50,17 @@ class Run:
 
 
 @contextmanager
-def rendering_helper(formats: Sequence[str]) -> Iterator[Helper | None]:
+def rendering_helper(formats: Sequence[str], job: Job | None = None) -> Iterator[Helper | None]:
     """Only for a process that has started no thread, so not for the Python API."""
     from unconfuse.helper import Helper
     from unconfuse.render.report import warm_up
 
-    helper = Helper.if_worthwhile(warm_up) if {"html", "pdf", "email", "card"} & set(formats) else None
+    # Reading a large file needs both cores, so the helper does not then load matplotlib on the off chance.
+    paths = [job.path(name) for each in job.config.experiments for name in each.predictions or ()] if job else []
+    is_small = sum(path.stat().st_size for path in paths if path.is_file()) < _LARGE_INPUT_BYTES
+    helper = (
+        Helper.if_worthwhile(lambda: warm_up(is_small)) if {"html", "pdf", "email", "card"} & set(formats) else None
+    )
     try:
         yield helper
     finally:
@@ -88,8 +94,7 @@ def build(job: Job, run: Run, folder: Path | None = None, formats: Sequence[str]
                 held.enter_context(locked(job.path(config.history)))
                 past = _past(job, run)
         results, summaries = _conclude(job, run, evaluated, failures, past)
-        documents = _documents(results, run, formats or config.formats, templates)
-        _write(documents, folder or job.path(config.output), run)
+        documents = _write(results, run, folder or job.path(config.output), formats or config.formats, templates)
         if past:
             _archive(past, results, summaries, evaluated, documents, job, run)
     return results
@@ -98,7 +103,7 @@ def build(job: Job, run: Run, folder: Path | None = None, formats: Sequence[str]
 def render(results: Results, run: Run, folder: Path, formats: Sequence[str], templates: Path | None = None) -> None:
     if (folder / "summary.json").exists() and folder.resolve().parent.name == "runs":
         raise UnconfuseError("That folder is an archived run, which is never changed. Choose another with -o.")
-    _write(_documents(results, run, formats or results.presentation.formats, templates), folder, run)
+    _write(results, run, folder, formats or results.presentation.formats, templates)
 
 
 def _evaluate(job: Job, run: Run, table: Table | None) -> tuple[list[Evaluated], list[Failure]]:
@@ -108,13 +113,18 @@ def _evaluate(job: Job, run: Run, table: Table | None) -> tuple[list[Evaluated],
     _check_names(job)
     experiments = job.config.experiments
     paired = len(experiments) > 1 or job.config.history is not None
-    evaluated, failures, errors = [], [], []
+    evaluated: list[Evaluated] = []
+    failures, errors = [], []
     for index, settings in enumerate(experiments):
         run.progress(f"Evaluating {settings.name} ({index + 1} of {len(experiments)})")
         try:
-            evaluated.append(
-                evaluate(read_experiment(settings, job.folder, paired=paired, table=table), settings, paired=paired)
-            )
+            observations = read_experiment(settings, job.folder, paired=paired, table=table)
+            if run.helper and observations.scores.score is not None and not evaluated:
+                from unconfuse.render.report import expect_charts
+
+                run.helper.start(expect_charts)
+            evaluated.append(evaluate(observations, settings, paired=paired))
+            del observations  # before the next experiment's are read
         except UnconfuseError as error:
             where = job.where("experiments", index, error.setting) if error.setting else ""
             failures.append(Failure(name=settings.name, message=where + error.message))
@@ -238,26 +248,31 @@ def _conclude(
     return results, summaries
 
 
-def _documents(results: Results, run: Run, formats: Sequence[str], templates: Path | None) -> dict[str, bytes]:
+def _write(
+    results: Results, run: Run, folder: Path, formats: Sequence[str], templates: Path | None
+) -> dict[str, bytes]:
+    """Each document is written as soon as it is made, and returned even if it could not be."""
     from unconfuse.render.formats import in_working_order, producer
     from unconfuse.render.press import Press
 
-    press = Press(results, templates, run.helper)
-    documents = {"results.json": press.json}
-    for name in in_working_order(press, formats):
+    press, documents, errors_before = Press(results, templates, run.helper), {}, len(run.errors)
+
+    def keep(name: str, content: bytes) -> None:
+        documents[name] = content
+        if run.written or len(run.errors) == errors_before:  # If the first write failed, so would all the others.
+            with run.carrying_on():
+                write_atomically(folder / name, content)
+                run.written.append(folder / name)
+
+    names = in_working_order(press, formats)
+    keep("results.json", press.json)
+    for name in names:
         run.progress(f"Writing {name}")
         with run.carrying_on():
             for document in producer(name)(press):
-                documents[document.name] = document.content
+                keep(document.name, document.content)
                 run.warnings += document.warnings
     return documents
-
-
-def _write(documents: dict[str, bytes], folder: Path, run: Run) -> None:
-    with run.carrying_on():
-        for name, content in documents.items():
-            write_atomically(folder / name, content)
-            run.written.append(folder / name)
 
 
 def _archive(

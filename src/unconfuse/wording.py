@@ -182,7 +182,5 @@ class Noun:
         if number != 1 and 0 < len(phrase) <= _LONGEST_PHRASE and not phrase.endswith("."):
             return f"{count(number)} {shortened(phrase)}"
         kind = "" if of_class is None else f"{quoted(of_class)} "
-        return (
-            f"{count(number)} "
-            f"{kind}{self.one if number == 1 else self.many}{'' if abs(number - round(number)) < 1e-9 else ' (by weight)'}"
-        )
+        by_weight = "" if abs(number - round(number)) < 1e-9 else " (by weight)"
+        return f"{count(number)} {kind}{self.one if number == 1 else self.many}{by_weight}"

@@ -1,8 +1,10 @@
 """95% intervals. docs/methods.md gives the reasoning and their measured coverage."""
 
 from dataclasses import dataclass, replace
-from math import hypot, sqrt
-from statistics import NormalDist
+from functools import lru_cache
+from itertools import accumulate
+from math import ceil, exp, floor, hypot, log, log1p, sqrt
+from operator import mul
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +12,7 @@ from numpy.typing import ArrayLike
 from unconfuse.observations import Amounts, Floats
 from unconfuse.results import ALPHA
 
-Z = NormalDist().inv_cdf(1 - ALPHA / 2)
+Z = 1.959963984540054  # the normal quantile of 1 − ALPHA / 2
 _EXACT_UP_TO = 3  # successes or errors
 
 
@@ -39,15 +41,33 @@ def proportion_bounds(share: ArrayLike, size: ArrayLike) -> tuple[Floats, Floats
     """Wilson's bounds, or Clopper and Pearson's where one to three successes or errors make Wilson's too tight."""
     share, size = np.atleast_1d(np.clip(share, 0, 1), np.asarray(size, float))
     low, high = wilson(share, size)
-    hits, errors = share * size, (1 - share) * size
-    rarer = np.minimum(hits, errors)
+    rarer = np.minimum(share, 1 - share) * size
     if (edge := (rarer > 0) & (rarer < _EXACT_UP_TO + 0.5)).any():
-        from scipy.special import betaincinv
-
-        hits, errors = hits[edge], errors[edge]
-        low[edge] = betaincinv(hits, errors + 1, ALPHA / 2)
-        high[edge] = betaincinv(hits + 1, errors, 1 - ALPHA / 2)
+        # Weights make the count fractional; each bound then takes the whole count on its own side.
+        counts = zip(rarer[edge].round(6).tolist(), size[edge].tolist(), strict=True)
+        near, far = np.array(
+            [(_share_at(floor(few) - 1, n, 1 - ALPHA / 2), _share_at(ceil(few), n, ALPHA / 2)) for few, n in counts]
+        ).T
+        few_hits = share[edge] <= 0.5
+        low[edge], high[edge] = np.where(few_hits, near, 1 - far), np.where(few_hits, far, 1 - near)
     return low, high
+
+
+@lru_cache(maxsize=10_000)
+def _share_at(few: int, size: float, chance: float) -> float:
+    """The share at which `few` or fewer of `size` rows have that chance.
+
+    scipy.special.betaincinv gives the same, but loading it takes a fifth of a whole small run.
+    """
+    if few < 0 or few >= size:
+        return float(few >= size)
+    ways = list(accumulate(((size - count) / (count + 1) for count in range(few)), mul, initial=1.0))
+    lower, upper = log(1e-3 / size), 0.0
+    for _ in range(45):
+        share = exp(middle := (lower + upper) / 2)
+        tail = sum(each * share**count * exp((size - count) * log1p(-share)) for count, each in enumerate(ways))
+        lower, upper = (middle, upper) if tail > chance else (lower, middle)
+    return share
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from unconfuse.config.complaints import complaints
-from unconfuse.config.document import Node, from_values, parse
+from unconfuse.config.document import Node, from_values
 from unconfuse.config.models import FORMAT_NAMES, Config, Experiment
 from unconfuse.errors import UnconfuseError, did_you_mean
 from unconfuse.limits import MAX_CONFIG_BYTES, MAX_EXPERIMENTS
@@ -34,6 +34,8 @@ class Job:
 
 
 def from_file(path: Path) -> Job:
+    from unconfuse.config.parsing import parse
+
     try:
         with path.open("rb") as file:
             content = file.read(MAX_CONFIG_BYTES + 1)

@@ -172,7 +172,7 @@ def _check_guesses(loaded: Loaded, settings: Experiment, actual: Ints, predicted
             f"Set `columns: {{predicted: {roles['predicted']}}}` if it is the model's answer, or `predicted: none`."
         )
     if "probabilities" in roles and "predicted" not in roles and not (actual == 0).any() and settings.classes is None:
-        right, shifted = (np.count_nonzero(actual == predicted + shift) for shift in (0, 1))
+        right, shifted = (int(np.count_nonzero(actual == predicted + shift)) for shift in (0, 1))
         if shifted > max(right, len(actual) / 2):
             raise UnconfuseError(
                 f"{table.name}: the true classes seem to be numbered from 1, and the probabilities from 0. "

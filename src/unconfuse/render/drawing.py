@@ -4,6 +4,8 @@ import io
 import re
 import warnings
 from collections.abc import Callable
+from importlib import import_module
+from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup, escape
@@ -13,6 +15,7 @@ from unconfuse.render import palette
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+_LOADING = Lock()
 POINTS_PER_INCH = 72
 PAGE_WIDTH = 490  # points between the margins; figures are drawn at their printed size
 _STYLE: dict[Any, Any] = {
@@ -35,8 +38,15 @@ _STYLE: dict[Any, Any] = {
 }
 
 
+def load_matplotlib() -> None:
+    with _LOADING:  # Two threads that import its modules at once can each see the other's half-made ones.
+        import_module("matplotlib.figure")
+        import_module("matplotlib.backends.backend_svg")
+
+
 def drawn(draw: Callable[["Figure"], None], width: float, height: float, *, key: str, description: str) -> Markup:
     """`key` keeps the ids of one figure apart from those of the others on its page."""
+    load_matplotlib()
     import matplotlib
     from matplotlib.figure import Figure
 

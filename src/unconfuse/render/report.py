@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from importlib import import_module
+from threading import Thread
 
 from unconfuse.render.document import Document
 from unconfuse.render.pdf import load_weasyprint, print_pdf
@@ -24,13 +25,18 @@ def begin_report(press: Press, paper: bool) -> Callable[[], str]:
     return press.pages[paper]
 
 
-def warm_up() -> Iterator[object]:
-    """What a helper can do before there are results, the surest need first."""
-    yield import_module("unconfuse.render.views.report")
-    yield Results.model_rebuild()
-    yield from import_module("unconfuse.render.templating").compile_ahead()
-    yield import_module("matplotlib.figure")
-    yield import_module("matplotlib.backends.backend_svg")
+def warm_up(with_charts: bool) -> None:
+    """What a helper can do before there are results."""
+    import_module("unconfuse.render.views.report")
+    Results.model_rebuild()
+    import_module("unconfuse.render.templating").compile_ahead()
+    if with_charts:
+        expect_charts()
+
+
+def expect_charts() -> None:
+    """Load matplotlib in a thread, so that a report that turns out to have no chart does not wait for it."""
+    Thread(target=import_module("unconfuse.render.drawing").load_matplotlib, daemon=True).start()
 
 
 def html_report(press: Press) -> Iterator[Document]:

@@ -2,7 +2,6 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterator
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -127,11 +126,12 @@ def _environment(ending: str, overrides: Path | None) -> Environment:
     return environment
 
 
-def compile_ahead() -> Iterator[object]:
+def compile_ahead() -> None:
     sections = ("navigation", "failures", "matrix", "metrics", "classes", "formulas", "advice", "guide", "method")
     names = ["report.html", "base.html", "parts.html", *(f"sections/{name}.html" for name in sections)]
     names += [f"style/{name}.css" for name in ("common", "screen", "paper")]
-    return map(_environment(".html", None).get_template, names)
+    for name in names:
+        _environment(".html", None).get_template(name)
 
 
 def render_template(name: str, overrides: Path | None = None, **context: Any) -> str:
