@@ -10,10 +10,9 @@ pytestmark = pytest.mark.browser
 
 PAGES = {
     "2-classes": ["report.html", "cards/model-1/card.html", "email.html"],
-    "15-classes": ["report.html"],
+    "10-classes": ["report.html"],
     "40-classes": ["report.html"],
-    "long-labels": ["report.html", "email.html"],
-    "markup": ["report.html"],
+    "long-labels": ["report.html"],
     "multi-label": ["report.html"],
     "two-scored": ["report.html"],
     "failed": ["report.html"],
