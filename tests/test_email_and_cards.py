@@ -95,7 +95,8 @@ def test_the_email_and_the_brief_stay_short_however_many_experiments():
     classes = [f"{number} " + "<&>" * 300 for number in range(5)]
     experiments = [
         {"name": f"{number}" + "&" * 900, "matrix": (np.eye(5, dtype=int) * 9 * number + 3).tolist()}
-        for number in range(31)]
+        for number in range(31)
+    ]
     results = from_config(
         experiments=experiments, defaults={"classes": classes}, audience="stakeholder", baseline=experiments[30]["name"]
     )
