@@ -18,6 +18,7 @@ _FIRST_STEPS = {
     "small-sample": "Test on more.",
 }
 _MOST_WEIGHTS = 6
+_FEW_CLASSES = 10
 _WORTHWHILE = 0.03
 
 
@@ -32,7 +33,12 @@ def what_to_try(facts: Facts, findings: list[Finding]) -> list[Advice]:
     if thresholds:
         steps.pop("costlier-than-constant", None)  # The threshold says the same, in numbers.
     basics = [steps.pop(code) for code in ("class-never-found", "no-skill") if code in steps]
-    others = [*thresholds, *steps.values(), *_commonest_mistake(facts), *_against_imbalance(facts)]
+    # Wrong answers in most of a class matter more than how sure the model is.
+    is_mostly_missed = (
+        len(facts.sample.present) <= _FEW_CLASSES and (facts.sample.recalls[facts.weakest_first] < 0.5).any()
+    )
+    later = [steps.pop("miscalibrated")] if is_mostly_missed and "miscalibrated" in steps else []
+    others = [*thresholds, *steps.values(), *_commonest_mistake(facts), *_against_imbalance(facts), *later]
     advice = [*basics, *(more_data + others if facts.skill == "unclear" else others + more_data)]
     if facts.skill == "untestable":
         advice.insert(0, Advice(title="Test the other classes.", text="Add rows of each to the test set."))
