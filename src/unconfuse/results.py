@@ -16,6 +16,7 @@ from unconfuse.wording import Noun, Unit, long_date, quoted, sentences, shortene
 
 FORMAT = 1
 ALPHA = 0.05
+ERROR_RATES = ("false_negative_rate", "false_positive_rate")  # by which slices are judged, beside the headline
 _INDENTED_UP_TO_CELLS = 500
 
 Amount = int | float  # fractional only under sample weights

@@ -84,6 +84,11 @@ def figure(value: float | None, unit: Unit, extra_digits: int = 0) -> str:
     return _short_of_the_ends(value, 1, 3 + extra_digits)
 
 
+def without_point_zero(text: str) -> str:
+    """For levels that were chosen and not measured, such as a target or a tick: 80%, not 80.0%."""
+    return text.replace(".0%", "%")
+
+
 def told_apart(first: float, second: float, unit: Unit = "share") -> tuple[str, str]:
     """Two figures with enough digits that "94.6% is below 94.6%" is never printed."""
     for extra_digits in range(5):

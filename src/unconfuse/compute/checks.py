@@ -9,8 +9,7 @@ import numpy as np
 from unconfuse.compute.facts import IMBALANCE_RATIO, MIN_ROWS_TO_JUDGE_A_CLASS, SMALL_SAMPLE, Facts
 from unconfuse.compute.intervals import proportion_bounds
 from unconfuse.compute.metrics import METRICS
-from unconfuse.compute.slices import ERROR_RATES
-from unconfuse.results import Finding, Severity
+from unconfuse.results import ERROR_RATES, Finding, Severity
 from unconfuse.wording import (
     amount,
     count,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from unconfuse.compute.estimators import Estimator, FromCounts, strongest
-from unconfuse.compute.intervals import Measurement, Z, divide, effective_size, proportion_bounds
+from unconfuse.compute.intervals import Measurement, Z, divide, effective_size, proportion_bounds, unseen_share
 from unconfuse.compute.metric import Metric
 from unconfuse.compute.sample import Sample
 from unconfuse.compute.significance import holm, mcnemar, two_proportions, two_sided
@@ -111,7 +111,7 @@ def paired_measurements(
     change = Measurement(new.value - old.value, new.pull - old.pull, new.bias - old.bias, unseen)
     spread = Z * change.variance(amounts) ** 0.5
     down, up = change.widened(spread, spread)
-    least = 0.0 if down or up else Z * Z / (float(effective_size(amounts.mass.sum(), amounts.squares.sum())) + Z * Z)
+    least = 0.0 if down or up else unseen_share(float(effective_size(amounts.mass.sum(), amounts.squares.sum())))
     return _from_distances(metric, old.value, new.value, max(down, least), max(up, least))
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from unconfuse.compute.intervals import Measurement, Z, divide, effective_size, proportion_bounds
+from unconfuse.compute.intervals import Measurement, Z, divide, effective_size, proportion_bounds, unseen_share
 from unconfuse.compute.sample import Outcomes, Quadrants, Sample
 from unconfuse.observations import Floats, Ints
 
@@ -33,7 +33,7 @@ class Estimator(ABC):
     def bounds(self, sample: Sample) -> tuple[float, float]:
         measurement = self.measure(sample)
         down, up = measurement.distances(sample.amounts)
-        least = 0.0 if down or up else Z * Z / (sample.effective_n + Z * Z)
+        least = 0.0 if down or up else unseen_share(sample.effective_n)
         return measurement.value - max(down, least), measurement.value + max(up, least)
 
 

@@ -4,7 +4,7 @@ from unconfuse.compute.facts import Facts
 from unconfuse.compute.metrics import METRICS
 from unconfuse.errors import UnconfuseError
 from unconfuse.results import Headline
-from unconfuse.wording import capitalised, figure, listed, quoted, ratio, told_apart
+from unconfuse.wording import capitalised, figure, listed, quoted, ratio, told_apart, without_point_zero
 
 
 def _suited(facts: Facts) -> tuple[str, str]:
@@ -78,7 +78,7 @@ def _against_target(facts: Facts, chosen: str, target: float) -> str:
             f"`target` is {target:g}, which {metric.in_a_sentence} cannot reach. Write a share as 0.8 or 80%.",
             setting="target",
         )
-    goal = figure(target, metric.unit).replace(".0%", "%")
+    goal = without_point_zero(figure(target, metric.unit))
     if estimate.value is None:
         return f"{metric.name} is undefined, so the {goal} target is not met."
     value = told_apart(estimate.value, target, metric.unit)[0]

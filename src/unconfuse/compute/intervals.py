@@ -28,6 +28,11 @@ def effective_size(mass: ArrayLike, squares: ArrayLike) -> Floats:
     return size
 
 
+def unseen_share(size: float) -> float:
+    """Wilson's upper bound for 0 of `size`: how common an outcome that never occurred may be."""
+    return Z * Z / (size + Z * Z)
+
+
 def wilson(share: Floats, size: Floats) -> tuple[Floats, Floats]:
     margin = divide(Z * Z, size)
     centre = (share + margin / 2) / (1 + margin)

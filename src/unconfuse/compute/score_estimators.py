@@ -10,7 +10,7 @@ import numpy as np
 from unconfuse.compute.calibration import claims, reliability
 from unconfuse.compute.estimators import Estimator
 from unconfuse.compute.facts import SMALL_SAMPLE
-from unconfuse.compute.intervals import Measurement, Z, divide, effective_size, proportion_bounds, wilson
+from unconfuse.compute.intervals import Measurement, Z, divide, effective_size, proportion_bounds, unseen_share, wilson
 from unconfuse.compute.ranking import Ranking, rankings, scores_of
 from unconfuse.compute.sample import Sample
 from unconfuse.observations import Amounts, Floats
@@ -47,7 +47,7 @@ class RowAverage(FromScores):
                 low, high = (float(end[0]) for end in proportion_bounds(value, effective_size(bottom, squares)))
             else:
                 down, up = self._measured(sample, figures, top, bottom).distances(sample.amounts)
-                least = 0.0 if down or up else Z * Z / (sample.effective_n + Z * Z)
+                least = 0.0 if down or up else unseen_share(sample.effective_n)
                 low, high = value - max(down, least), value + max(up, least)
             sample.memo[key] = top, bottom, (low, high)
         summary: tuple[float, float, tuple[float, float]] = sample.memo[key]
@@ -66,7 +66,7 @@ class RowAverage(FromScores):
         size = sample.counted.effective_n
         typical = self.of_a_mistake or 1.0
         few_mistakes = self.of_a_mistake is not None and size * top < _FEWEST_MISRANKED * 2 * typical * bottom
-        return replace(_centred(figures, top, bottom), unseen=(0.0, few_mistakes * typical * Z * Z / (size + Z * Z)))
+        return replace(_centred(figures, top, bottom), unseen=(0.0, few_mistakes * typical * unseen_share(size)))
 
 
 def _weighted_sum(figures: Floats, amounts: Amounts) -> tuple[float, float]:
@@ -104,7 +104,7 @@ class CalibrationError(FromScores):
     def bounds(self, sample: Sample) -> tuple[float, float]:
         measurement = self.measure(sample)
         spread = Z * sqrt(measurement.variance(sample.amounts))
-        down, up = measurement.widened(spread, max(spread, Z * Z / (sample.effective_n + Z * Z)))
+        down, up = measurement.widened(spread, max(spread, unseen_share(sample.effective_n)))
         return measurement.value - down, measurement.value + up
 
 

@@ -11,9 +11,8 @@ from unconfuse.compute.metric import Metric
 from unconfuse.compute.metrics import METRICS
 from unconfuse.compute.sample import Outcomes, Sample
 from unconfuse.observations import Ints, Slicing, grouped
-from unconfuse.results import Difference, SliceResult
+from unconfuse.results import ERROR_RATES, Difference, SliceResult
 
-ERROR_RATES = ("false_negative_rate", "false_positive_rate")
 _FEWEST_ROWS_TO_TEST = 10
 _MANY_SLICES = 100  # beyond which a slice gets only its main metrics
 _MAIN_METRICS = ("accuracy", "balanced_accuracy", "macro_f1", "precision", "recall", "f1", "micro_f1", "exact_match")

@@ -13,7 +13,7 @@ from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.observations import Floats
 from unconfuse.results import OperatingPoint, Thresholds
-from unconfuse.wording import percent
+from unconfuse.wording import percent, without_point_zero
 
 CURRENT, BEST_F1, LOWEST_COST = "Current", "Best F1", "Lowest cost"
 _NOISE = 1e-12
@@ -69,7 +69,7 @@ def _table(rows: Sample, index: int, ranking: Ranking, settings: Experiment) -> 
         ("Recall", settings.min_recall, recall, precision),
     ):
         if floor_ is not None:
-            wanted, meets = percent(floor_).replace(".0%", "%"), reached >= floor_ - _NOISE
+            wanted, meets = without_point_zero(percent(floor_)), reached >= floor_ - _NOISE
             if meets.any():
                 chosen[f"{name} at least {wanted}"] = _best(np.where(meets, other, -1))
             else:

@@ -51,6 +51,7 @@ def check_truth_is_classes(actual: Labels, records: float) -> None:
 
 
 def check_comparable(actual: Labels, predicted: Labels, labelling: Labelling, amounts: Amounts) -> None:
+    _check_for_repeated_header(actual, predicted)
     classes = labelling.classes
     spelled = [
         {label: classes.names[index] if index >= 0 else label for label, index in lookup.items() if index != MISSING}
@@ -61,17 +62,18 @@ def check_comparable(actual: Labels, predicted: Labels, labelling: Labelling, am
     if classes.declared:
         strangers -= set(classes.names)
     if not strangers or not truths:
-        _check_for_repeated_header(actual, predicted)
         return
-    pairs = _pairs(actual, predicted, spelled, amounts)
-    raw = [label for label, name in spelled[1].items() if name in strangers]
-    start = f"{predicted.place(raw)}: the predicted column `{predicted.name}`"
-    _check_for_repeated_header(actual, predicted)
+
+    def start() -> str:
+        """Only for an error, since finding the line reads the file again."""
+        raw = [label for label, name in spelled[1].items() if name in strangers]
+        return f"{predicted.place(raw)}: the predicted column `{predicted.name}`"
+
     if sum(map(_is_fraction, strangers)) > (len(strangers) / 2 if classes.declared else 0) and not any(
         map(_is_fraction, truths)
     ):
         raise UnconfuseError(
-            f"{start} holds scores such as {next(filter(_is_fraction, sorted(strangers)))}, not classes. "
+            f"{start()} holds scores such as {next(filter(_is_fraction, sorted(strangers)))}, not classes. "
             f"Declare it with `columns: {{score: {predicted.name}}}`, or list the values in `classes`."
         )
     shown = f"The truth has {names(in_default_order(truths))}; the predictions have {names(in_default_order(answers))}."
@@ -81,29 +83,31 @@ def check_comparable(actual: Labels, predicted: Labels, labelling: Labelling, am
     )
     if not answers & (set(classes.names) if classes.declared else truths):
         raise UnconfuseError(
-            f"{start} shares no label with the truth, so it may hold ids or codes. {remedy}", private=shown
+            f"{start()} shares no label with the truth, so it may hold ids or codes. {remedy}", private=shown
         )
     if classes.declared:  # Stray answers are now a matter for `invalid`, unless they are another numbering.
         coded = _by_code(actual, predicted, labelling, amounts)
         is_recoded = all(map(whole_number, coded[0] | coded[1])) and coded[1] - coded[0] and _renaming(*coded)
         if UNLISTED not in labelling.lookups[0].values() and (_is_shifted(*coded) or is_recoded):
-            raise UnconfuseError(f"{start} seems to be numbered differently from `classes`. {remedy}", private=shown)
+            raise UnconfuseError(f"{start()} seems to be numbered differently from `classes`. {remedy}", private=shown)
         return
+    pairs = _pairs(actual, predicted, spelled, amounts)
     if _is_shifted(truths, answers, pairs):
         raise UnconfuseError(
-            f"{start} seems to be numbered from another start than the truth. {shown} Renumber one of them or, "
+            f"{start()} seems to be numbered from another start than the truth. {shown} Renumber one of them or, "
             "if these really are different classes, list them all in `classes`."
         )
     strange_rows = sum(rows for (_, answer), rows in pairs.items() if answer in strangers)
     if len(strangers) > 2 * len(truths) and strange_rows > sum(pairs.values()) / 2:
         raise UnconfuseError(
-            f"{start} has {plural(len(strangers), 'label')} that the truth never has, so it looks like ids, scores or "
+            f"{start()} has {plural(len(strangers), 'label')} that the truth never has, so it looks like "
+            "ids, scores or "
             "free text. Name the right column with `columns`, or set `classes` and `invalid: wrong`.",
             private=shown,
         )
     if renamed := _renaming(truths, answers, pairs):
         raise UnconfuseError(
-            f"{start} has {quoted(renamed[1])} where the truth has {quoted(renamed[0])}, which looks like another "
+            f"{start()} has {quoted(renamed[1])} where the truth has {quoted(renamed[0])}, which looks like another "
             f"coding of one class. {remedy}"
         )
 

@@ -8,7 +8,7 @@ from unconfuse.render import palette
 from unconfuse.render.drawing import PAGE_WIDTH, drawn
 from unconfuse.render.views.names import display_names, text_width
 from unconfuse.results import Definition, TrendPoint
-from unconfuse.wording import figure, long_date
+from unconfuse.wording import figure, long_date, without_point_zero
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -70,7 +70,7 @@ def _frame(axes: "Axes", title: str, points: list[TrendPoint], definition: Defin
     bottom, top = axes.get_ylim()
     levels = [each for each in MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(bottom, top) if bottom <= each <= top]
     levels = [each for each in levels if definition.unit == "amount" or each < 1 + 1e-9]
-    axes.set_yticks(levels, [figure(each, definition.unit).replace(".0%", "%") for each in levels], size=6.5)
+    axes.set_yticks(levels, [without_point_zero(figure(each, definition.unit)) for each in levels], size=6.5)
     axes.grid(axis="y")
     axes.set_axisbelow(True)
     axes.spines["left"].set_visible(False)

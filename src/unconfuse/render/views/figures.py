@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import ceil, floor, log10
 
 from unconfuse.results import Definition, Estimate, ExperimentResult
-from unconfuse.wording import Unit, figure, quoted, shortened
+from unconfuse.wording import Unit, figure, quoted, shortened, without_point_zero
 
 
 @dataclass(frozen=True)
@@ -87,5 +87,5 @@ def gauges(estimates: list[Estimate], unit: Unit, mark: float | None = None) -> 
     ends = [end for each in estimates for end in (each.low, each.high, mark) if end is not None] or [0, 1]
     step = 10.0 ** floor(log10((max(ends) - min(ends)) or 1) - 0.3)
     lowest, highest = floor(min(ends) / step + 1e-9) * step, ceil(max(ends) / step - 1e-9) * step
-    scale = span(Estimate(value=None, low=lowest, high=highest), unit).replace(".0%", "%")
+    scale = without_point_zero(span(Estimate(value=None, low=lowest, high=highest), unit))
     return [gauge(each, lowest, highest, mark) for each in estimates], scale

@@ -3,10 +3,9 @@
 from dataclasses import dataclass, replace
 
 from unconfuse.render.views.figures import Gauge, gauges, span
-from unconfuse.results import Definition, ExperimentResult
+from unconfuse.results import ERROR_RATES, Definition, ExperimentResult
 from unconfuse.wording import figure, quoted, shortened
 
-_ERROR_RATES = ("false_negative_rate", "false_positive_rate")
 _MOST_ON_PAPER, _MOST_ON_SCREEN = 12, 60
 
 
@@ -46,11 +45,11 @@ def slice_table(
     )
     shown = {name: each for name, each in slices.items() if name in kept}
     available = next(iter(slices.values())).metrics
-    rates = _ERROR_RATES if _ERROR_RATES[0] in available else ("accuracy", "macro_f1")
+    rates = ERROR_RATES if ERROR_RATES[0] in available else ("accuracy", "macro_f1")
     metrics = [name for name in dict.fromkeys([headline, *rates]) if name in available]
     headings = {name: definitions[name].name for name in metrics}
     if experiment.positive is None:
-        missed = zip(_ERROR_RATES, experiment.classes[1::-1], strict=True)
+        missed = zip(ERROR_RATES, experiment.classes[1::-1], strict=True)
         headings |= {rate: f"{quoted(shortened(name, 20))} missed" for rate, name in missed if rate in headings}
     estimates = [each.metrics[headline] for each in shown.values()]
     drawn, scale = gauges(estimates, definitions[headline].unit, experiment.metrics[headline].value)
