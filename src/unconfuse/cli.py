@@ -180,8 +180,6 @@ def main() -> None:
     # Nothing here multiplies large matrices, and OpenBLAS's idle threads would compete with the file readers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Looking for them reads every installed package.
-    # polars reads twice as far ahead by default, which costs memory and gains no time on a local file.
-    os.environ.setdefault("POLARS_CSV_CHUNK_PREFETCH_LIMIT", str(max(2, os.cpu_count() or 2)))
     # Imports and PDF layout make objects by the million and free few, so frequent collections only cost time.
     gc.set_threshold(500_000, 20, 100)
     atexit.register(gc.freeze)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unconfuse.results import InputFile
+from unconfuse.threads import in_threads
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
@@ -18,15 +19,24 @@ Flags = NDArray[np.bool_]
 NO_ANSWER = "(no answer)"
 PROBABILITY_ROUNDING = 1e-3  # real files hold probabilities such as 1.00001
 _DENSE_GROUPS = 1 << 22
+_SLAB = 1 << 16
 
 
 def sum_by(groups: Ints, size: int, values: Floats | Flags | None = None) -> Floats:
     """np.bincount, a slab at a time: it copies its arguments to 64 bits, and a slab's copy stays in the cache."""
-    step, totals = max(1 << 16, 8 * size), np.zeros(size)
+    step, totals = max(_SLAB, 8 * size), np.zeros(size)
     for start in range(0, len(groups), step):
         part = slice(start, start + step)
         totals += np.bincount(groups[part], None if values is None else values[part], size)
     return totals
+
+
+def looked_up(table: NDArray[Any], codes: Ints) -> NDArray[Any]:
+    """table[codes], a slab at a time for the same reason."""
+    result = np.empty(len(codes), table.dtype)
+    for start in range(0, len(codes), _SLAB):
+        table.take(codes[start : start + _SLAB], out=result[start : start + _SLAB], mode="wrap")
+    return result
 
 
 @dataclass(frozen=True)
@@ -167,13 +177,10 @@ def matching_order(wanted: NDArray[np.uint64], given: NDArray[np.uint64]) -> Int
     """The order that makes `given` equal `wanted`, if both hold the same ids, once each."""
     if len(wanted) != len(given):
         return None
-    wanted_order = _hash_order(wanted)
-    if wanted_order is None:
-        return None
     if np.array_equal(wanted, given):
-        return np.arange(len(wanted))
-    given_order = _hash_order(given)
-    if given_order is None:
+        return None if _hash_order(wanted) is None else np.arange(len(wanted))
+    wanted_order, given_order = in_threads(_hash_order, (wanted, given))
+    if wanted_order is None or given_order is None:
         return None
     order = np.empty_like(given_order)
     order[wanted_order] = given_order

@@ -28,7 +28,7 @@ WORST_FIRST: tuple[Status, ...] = ("critical", "warning", "unclear", "good")
 
 
 class Record(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
 
 def omitted_if_absent() -> Any:

@@ -34,7 +34,7 @@ def _thinned(x: Floats, y: Floats) -> list[tuple[float, float]]:
     travelled = np.append(0, np.cumsum(np.abs(np.diff(x)) + np.abs(np.diff(y))))
     marks = np.linspace(0, travelled[-1], _MOST_POINTS // 2) if len(x) > _MOST_POINTS else travelled
     after = np.minimum(np.searchsorted(travelled, marks), len(x) - 1)
-    kept = np.unique([0, *np.maximum(after - 1, 0), *after, len(x) - 1])
+    kept = sorted({0, *np.maximum(after - 1, 0).tolist(), *after.tolist(), len(x) - 1})
     return list(dict.fromkeys(zip(x[kept].round(4).tolist(), y[kept].round(4).tolist(), strict=True)))
 
 

@@ -55,17 +55,15 @@ class FromCounts(Estimator):
         else:
             pull -= drift / sample.total
         counts, present = sample.mass, sample.present
-        never_raised = present[counts.fp[present] == 0]
+        never_raised = counts.fp == 0
         if not sample.outcomes.multilabel:  # For these two, the imagined false alarm is the other's imagined miss.
             first, second = sample.two_largest
-            twins = [
-                one for one, other in ((first, second), (second, first)) if counts.fn[other] == 0 < counts.tp[other]
-            ]
-            never_raised = np.setdiff1d(never_raised, twins).astype(int)
+            for one, other in ((first, second), (second, first)):
+                never_raised[one] &= not counts.fn[other] == 0 < counts.tp[other]
         unseen = self.doses(
             sample,
             misses=present[counts.fn[present] == 0],
-            false_alarms=never_raised,
+            false_alarms=present[never_raised[present]],
             hits=present[counts.tp[present] == 0],
         )
         return Measurement(value, pull, -drift * _BIAS_MARGIN, (strongest(-unseen), strongest(unseen)))

@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import accumulate
 from math import ceil, exp, floor, hypot, log, log1p, sqrt
-from operator import mul
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -66,13 +64,19 @@ def _share_at(few: int, size: float, chance: float) -> float:
     """
     if few < 0 or few >= size:
         return float(few >= size)
-    ways = list(accumulate(((size - count) / (count + 1) for count in range(few)), mul, initial=1.0))
     lower, upper = log(1e-3 / size), 0.0
     for _ in range(45):
         share = exp(middle := (lower + upper) / 2)
-        tail = sum(each * share**count * exp((size - count) * log1p(-share)) for count, each in enumerate(ways))
-        lower, upper = (middle, upper) if tail > chance else (lower, middle)
+        odds, ways = share / (1 - share), 1.0
+        for count in range(few, 0, -1):  # the binomial sum, by Horner's rule
+            ways = 1 + ways * odds * (size - count + 1) / count
+        lower, upper = (middle, upper) if ways * exp(size * log1p(-share)) > chance else (lower, middle)
     return share
+
+
+def _power_sum(values: Floats, power: int, weights: Floats | None) -> float:
+    factors = [values] * power + ([] if weights is None else [weights])
+    return float(np.einsum(",".join("i" * len(factors)) + "->", *factors, dtype=float))
 
 
 @dataclass(frozen=True)
@@ -89,7 +93,7 @@ class Measurement:
         return replace(self, pull=self.pull.astype(np.float32)) if len(self.pull) > 100_000 else self
 
     def variance(self, amounts: Amounts) -> float:
-        return float(np.einsum("i,i,i->", self.pull, self.pull, amounts.squares))
+        return _power_sum(self.pull, 2, None if amounts.one_each else amounts.squares)
 
     def distances(self, amounts: Amounts) -> tuple[float, float]:
         """From the value down to the lower bound, and up to the upper one.
@@ -98,7 +102,7 @@ class Measurement:
         """
         variance = self.variance(amounts)
         cubes = amounts.squares * divide(amounts.squares, amounts.mass, 0.0) if amounts.weighted else amounts.rows
-        slope = float(np.einsum("i,i,i,i->", self.pull, self.pull, self.pull, cubes)) / variance if variance else 0.0
+        slope = _power_sum(self.pull, 3, None if amounts.one_each else cubes) / variance if variance else 0.0
         lean = Z * Z * slope / 2
         half = sqrt(Z * Z * variance + lean * lean)
         return self.widened(half - lean, half + lean)

@@ -4,14 +4,29 @@ Only a positive row's score can be a corner of a curve. Those scores are the lev
 bands: below the first level, at it, between it and the next, and so on. Sums over bands are exact under ties.
 """
 
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from unconfuse.compute.intervals import divide, effective_size
 from unconfuse.compute.sample import Sample
 from unconfuse.observations import Amounts, Flags, Floats, Ints
+from unconfuse.threads import in_threads
+
+T = TypeVar("T")
+_BATCHES = 8
+
+
+class Column(NamedTuple):
+    """A class's score in each row, and whether the row belongs to it."""
+
+    class_: int
+    scores: Floats
+    is_member: Flags
 
 
 @dataclass(frozen=True)
@@ -24,26 +39,25 @@ class Ranking:
     @classmethod
     def of(cls, scores: Floats, is_positive: Flags, amounts: Amounts) -> "Ranking":
         usable = ~np.isnan(scores) if amounts.one_each else ~np.isnan(scores) & (amounts.mass > 0)
-        chosen, others = usable & is_positive, usable & ~is_positive
+        chosen = np.flatnonzero(usable & is_positive)
         levels, level_of = np.unique(scores[chosen], return_inverse=True)
-        negatives, weights = scores[others], amounts[others]
-        if amounts.one_each:
-            negatives.sort()
+        positives = amounts[chosen].summed(level_of, len(levels))
+        if amounts.one_each:  # Sorting every score and subtracting the positives is quicker than picking the negatives.
+            ordered = np.sort(scores)[: np.count_nonzero(usable)]
         else:
-            order = np.argsort(negatives)
-            negatives, weights = negatives[order], weights[order]
-        edges = np.column_stack([np.searchsorted(negatives, levels, side) for side in ("left", "right")]).ravel()
-        sizes = np.diff(edges, prepend=0, append=len(negatives))
-        in_bands = (
-            Amounts.counted(sizes.astype(float))
-            if amounts.one_each
-            else weights.summed(np.repeat(np.arange(len(sizes)), sizes), len(sizes))
-        )
-        lower_negative = np.where(edges[::2] > 0, negatives[edges[::2] - 1], -np.inf) if len(negatives) else -np.inf
-        next_lower = np.maximum(lower_negative, np.append(-np.inf, levels)[:-1])
-        return cls(
-            levels.astype(float), amounts[chosen].summed(level_of, len(levels)), in_bands, next_lower.astype(float)
-        )
+            others = np.flatnonzero(usable & ~is_positive)
+            others = others[np.argsort(scores[others])]
+            ordered = scores[others]
+        edges = np.column_stack([np.searchsorted(ordered, levels, side) for side in ("left", "right")]).ravel()
+        sizes = np.diff(edges, prepend=0, append=len(ordered))
+        if amounts.one_each:
+            negatives = Amounts.counted(sizes.astype(float))
+            negatives.rows[1::2] -= positives.rows
+        else:
+            negatives = amounts[others].summed(np.repeat(np.arange(len(sizes)), sizes), len(sizes))
+        lower = np.where(edges[::2] > 0, ordered[edges[::2] - 1], -np.inf) if len(ordered) else -np.inf
+        next_lower = np.maximum(lower, np.append(-np.inf, levels)[:-1])
+        return cls(levels.astype(float), positives, negatives, next_lower.astype(float))
 
     @cached_property
     def totals(self) -> tuple[float, float]:
@@ -62,9 +76,8 @@ class Ranking:
 
     def at_or_above(self, kind: str = "mass") -> tuple[Floats, Floats]:
         """The true and the false positives with each level as the threshold."""
-        return np.cumsum(getattr(self.positives, kind)[::-1])[::-1], np.cumsum(getattr(self.negatives, kind)[::-1])[
-            ::-1
-        ][1::2]
+        tp, fp = (np.cumsum(getattr(side, kind)[::-1])[::-1] for side in (self.positives, self.negatives))
+        return tp, fp[1::2]
 
     @cached_property
     def _placements(self) -> tuple[Floats, Floats]:
@@ -131,30 +144,42 @@ def is_one_ranking(sample: Sample) -> bool:
     return not sample.outcomes.multilabel and sample.task.real_classes == 2
 
 
-def scores_of(sample: Sample, index: int) -> tuple[Floats, Flags]:
-    """A class's score in each row, and whether the row belongs to it."""
+def over_classes(sample: Sample, classes: Sequence[int], work: Callable[[Iterator[Column]], T]) -> Iterator[T]:
+    """`work` on each batch of classes. The batches are fixed, so that sums do not depend on the number of cores."""
     scores, actual = sample.scores, sample.outcomes.actual
-    if sample.outcomes.multilabel:
-        by_label = sample.memo.get("by label")
-        by_label = sample.memo["by label"] = actual.tocsc() if by_label is None else by_label
-        is_member = np.zeros(len(sample.outcomes), bool)
-        is_member[by_label.indices[by_label.indptr[index] : by_label.indptr[index + 1]]] = True
-    else:
-        is_member = actual == index
-    if scores.score is not None:
-        return scores.score, is_member
-    assert scores.probabilities is not None
-    return np.ascontiguousarray(scores.probabilities[:, index]), is_member
+    by_label = actual.tocsc() if sample.outcomes.multilabel else None
+
+    def members(index: int) -> Flags:
+        if by_label is None:
+            return np.asarray(actual == index)
+        flags = np.zeros(len(sample.outcomes), bool)
+        flags[by_label.indices[by_label.indptr[index] : by_label.indptr[index + 1]]] = True
+        return flags
+
+    def columns(batch: Sequence[int]) -> Iterator[Column]:
+        for index in batch:
+            if scores.score is not None:
+                yield Column(index, scores.score, members(index))
+            elif scores.probabilities is not None:
+                yield Column(index, np.ascontiguousarray(scores.probabilities[:, index]), members(index))
+
+    size = -(-len(classes) // _BATCHES)
+    batches = (classes[start : start + size] for start in range(0, len(classes), size))
+    return in_threads(work, map(columns, batches))
 
 
 def rankings(sample: Sample) -> dict[int, Ranking]:
     """For the classes that have rows, and are not the only one that has."""
+
+    def ranked(columns: Iterator[Column]) -> list[tuple[int, Ranking]]:
+        return [(each.class_, Ranking.of(each.scores, each.is_member, sample.amounts)) for each in columns]
+
     if "rankings" not in sample.memo:
         if not is_one_ranking(sample):
             classes = sample.counted.present.tolist()
         else:
             classes = [0, 1] if sample.task.positive is None else [sample.task.positive]
-        each = {index: Ranking.of(*scores_of(sample, index), sample.amounts) for index in classes}
-        sample.memo["rankings"] = {index: ranking for index, ranking in each.items() if ranking.has_both}
+        each = chain.from_iterable(over_classes(sample, classes, ranked))
+        sample.memo["rankings"] = {index: ranking for index, ranking in each if ranking.has_both}
     found: dict[int, Ranking] = sample.memo["rankings"]
     return found

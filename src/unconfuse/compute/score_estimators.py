@@ -1,9 +1,11 @@
 """The shapes that metrics of scores take."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import reduce
 from math import sqrt
+from operator import iadd
 
 import numpy as np
 
@@ -11,9 +13,9 @@ from unconfuse.compute.calibration import claims, reliability
 from unconfuse.compute.estimators import Estimator
 from unconfuse.compute.facts import SMALL_SAMPLE
 from unconfuse.compute.intervals import Measurement, Z, divide, effective_size, proportion_bounds, unseen_share, wilson
-from unconfuse.compute.ranking import Ranking, rankings, scores_of
+from unconfuse.compute.ranking import Column, Ranking, over_classes, rankings
 from unconfuse.compute.sample import Sample
-from unconfuse.observations import Amounts, Floats
+from unconfuse.observations import Amounts, Floats, looked_up
 
 # DeLong's interval needs about this many rows' worth of misranked pairs in the smaller class.
 _FEWEST_MISRANKED = 5
@@ -94,7 +96,7 @@ class CalibrationError(FromScores):
         table, (claimed, happened), (top, bottom) = reliability(sample), claims(sample), self.sums(sample)
         mass, gaps = table.amounts.mass, table.observed - table.claimed
         figures = happened - claimed
-        figures *= np.append(np.where(gaps < 0, -1, 1), 0).astype(np.int8)[table.bin_of]
+        figures *= looked_up(np.append(np.where(gaps < 0, -1, 1), 0).astype(np.int8), table.bin_of)
         # Noise alone opens a gap in every bin, so a gap that noise could explain may be no error at all.
         share = divide(table.claimed, mass, 0.0)
         noise = np.sqrt(np.maximum(share * (1 - share), 0) * table.amounts.squares)
@@ -223,19 +225,23 @@ AREA_UNDER_ROC, AVERAGE_PRECISION = AreaUnderRoc(), AveragePrecision()
 
 def _row_pulls(sample: Sample) -> dict[type, Floats]:
     """For both figures at once, since finding each row's band is most of the work."""
-    if "row pulls" not in sample.memo:
-        each, estimators = rankings(sample), (AREA_UNDER_ROC, AVERAGE_PRECISION)
-        totals = {type(estimator): np.zeros(len(sample.outcomes)) for estimator in estimators}
-        for index, ranking in each.items():
-            scores, is_member = scores_of(sample, index)
-            bands, unscored, members = ranking.bands(scores), np.isnan(scores), np.flatnonzero(is_member)
+    each, estimators = rankings(sample), (AREA_UNDER_ROC, AVERAGE_PRECISION)
+
+    def summed(columns: Iterator[Column]) -> Floats:
+        totals = np.zeros((len(estimators), len(sample.outcomes)))
+        for index, scores, is_member in columns:
+            bands, unscored, members = each[index].bands(scores), np.isnan(scores), np.flatnonzero(is_member)
             # A weightless positive may lie between levels, where any pull will do.
             levels = np.maximum(bands[members] - 1, 0) // 2
-            for estimator in estimators:
-                of_levels, of_bands = (pull / len(each) for pull in estimator.pulls(ranking))
-                pull = of_bands[bands]
+            for total, estimator in zip(totals, estimators, strict=True):
+                of_levels, of_bands = (pull / len(each) for pull in estimator.pulls(each[index]))
+                pull = of_bands.take(bands)
                 pull[members], pull[unscored] = of_levels[levels], 0
-                totals[type(estimator)] += pull
-        sample.memo["row pulls"] = totals
+                total += pull
+        return totals
+
+    if "row pulls" not in sample.memo:
+        totals = reduce(iadd, over_classes(sample, list(each), summed))
+        sample.memo["row pulls"] = dict(zip(map(type, estimators), totals, strict=True))
     found: dict[type, Floats] = sample.memo["row pulls"]
     return found

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from unconfuse.config.models import Experiment
+from unconfuse.environment import defaulting
 from unconfuse.errors import UnconfuseError
 from unconfuse.observations import Amounts, Observations, Reading
 from unconfuse.readers.classes import Classes, declared_classes
@@ -25,7 +26,8 @@ def read_experiment(settings: Experiment, folder: Path, *, paired: bool, table: 
     sources = {role: find_sources(getattr(settings, role) or [], folder, role) for role in ("predictions", "truth")}
     every_file = [(role, source) for role, found in {**sources, "classes": class_files}.items() for source in found]
     before = [source.version() for _, source in every_file]
-    with ThreadPoolExecutor(1) as hasher:
+    # By default polars holds hundreds of megabytes of text at a time. Small chunks stay in the cache, and are faster.
+    with ThreadPoolExecutor(1) as hasher, defaulting("POLARS_CSV_CHUNK_SIZE", "2000000"):
         fingerprints = [hasher.submit(source.fingerprint, role) for role, source in every_file]
         if settings.matrix is not None:
             observations = _from_matrix(settings, declared)

@@ -2,12 +2,16 @@
 
 import re
 from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
 
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.readers.classes import Classes
 from unconfuse.readers.columns import is_off, is_row_number
-from unconfuse.readers.probabilities import name_readings, number_columns
+from unconfuse.readers.number_tables import number_columns
+from unconfuse.readers.probabilities import name_readings
 from unconfuse.readers.table import Table, column_key, describe_columns
 from unconfuse.wording import names
 
@@ -62,11 +66,9 @@ def _side(role: str, settings: Experiment, table: Table, free: list[str]) -> ByL
 def _yes_or_no(table: Table, columns: list[str]) -> list[str]:
     if not columns:
         return []
-    sample = number_columns(table, columns).head(_SAMPLE_ROWS).collect()
-    known = (values.drop_nans().drop_nulls() for values in sample)
-    return [
-        name for name, values in zip(columns, known, strict=True) if values.is_in([0.0, 1.0]).sum() > 0.9 * len(values)
-    ]
+    sample = number_columns(table, columns).head(_SAMPLE_ROWS).collect().to_numpy()
+    mostly = ((sample == 0) | (sample == 1)).sum(axis=0) > 0.9 * (~np.isnan(sample)).sum(axis=0)
+    return list(compress(columns, mostly))
 
 
 def find_label_columns(

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from unconfuse.errors import UnconfuseError
-from unconfuse.observations import Ints
+from unconfuse.observations import Ints, looked_up
 from unconfuse.readers.classes import Classes
 from unconfuse.readers.records import Labels
 from unconfuse.spelling import (
@@ -33,7 +33,7 @@ class Labelling:
     def codes(self, columns: Sequence[Labels]) -> list[Ints]:
         dtype: type[np.signedinteger[Any]] = np.int8 if len(self.classes.names) < 100 else np.int32
         return [
-            np.array([lookup[label] for label in column.distinct], dtype)[column.codes]
+            looked_up(np.array([lookup[label] for label in column.distinct], dtype), column.codes)
             for column, lookup in zip(columns, self.lookups, strict=True)
         ]
 

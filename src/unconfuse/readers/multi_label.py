@@ -18,7 +18,8 @@ from unconfuse.readers.label_columns import find_label_columns
 from unconfuse.readers.label_lists import ListColumn, holds_a_value_per_label, split_cells
 from unconfuse.readers.labels import resolve_labels
 from unconfuse.readers.loading import Loaded, add_row_roles, finished, load
-from unconfuse.readers.probabilities import ClassColumns, read_columns, read_lists
+from unconfuse.readers.number_tables import read_columns, read_lists
+from unconfuse.readers.probabilities import ClassColumns
 from unconfuse.readers.records import Records
 from unconfuse.readers.scoring import reaches, within_unit_range
 from unconfuse.readers.table import SOLE_COLUMN, Table
@@ -100,8 +101,7 @@ def _single_column(role: str, records: Records, settings: Experiment, alone: boo
 
 def _values(records: Records, columns: str | list[str], *, is_truth: bool = False) -> Floats:
     if isinstance(columns, str):
-        unjoined = replace(records, roles=Roles({"probabilities": columns}))
-        values = read_lists(unjoined)
+        values = read_lists(records, columns)
     else:
         values = read_columns(records.table, columns, len(records), np.float32 if is_truth else np.float64)
     return values if records.order is None else values[records.order]
@@ -215,7 +215,7 @@ def _from_values(
 ) -> _Labelled:
     """From tables of records by labels."""
     actual, answers, scores = values["actual"], values.get("predicted"), values.get("probabilities")
-    if answers is not None and scores is None and (np.isfinite(answers) & (answers != np.floor(answers))).any():
+    if answers is not None and scores is None and _has_fractions(answers):
         answers, scores = None, answers
     problems = [("actual", loaded.truth, (actual != 0) & (actual != 1), "0 or 1")]
     thresholds, notes = None, []
@@ -253,16 +253,17 @@ def _from_values(
                 f"{records.place(int(record))}: the {role} value for {quoted(classes.names[label])} is not {wanted} "
                 f"({plural(unusable.any(axis=1).sum(), 'row')} in all). Correct it, or set `invalid: drop`."
             )
-    tables = (csr_array(flags.astype(np.int8)) for flags in (actual == 1, predicted))
-    return _Labelled(
-        classes,
-        next(tables),
-        next(tables),
-        bad,
-        columns,
-        Scores(probabilities=scores, label_thresholds=thresholds),
-        notes,
-    )
+    kept = Scores(probabilities=scores, label_thresholds=thresholds)
+    return _Labelled(classes, _sparse(actual == 1), _sparse(predicted), bad, columns, kept, notes)
+
+
+def _has_fractions(values: Floats) -> bool:
+    return any((np.isfinite(column) & (column != np.floor(column))).any() for column in values.T)
+
+
+def _sparse(flags: Flags) -> Any:
+    labels, records = np.divmod(np.flatnonzero(flags.T), len(flags))  # in the order in which columns are stored
+    return csr_array((np.ones(len(records), np.int8), (records.astype(np.int32), labels.astype(np.int32))), flags.shape)
 
 
 def _thresholds(classes: Classes, scores: Floats, settings: Experiment) -> Floats:

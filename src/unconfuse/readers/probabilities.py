@@ -1,21 +1,18 @@
-"""One probability per class: finding the columns, matching them to classes, and reading them."""
+"""One probability per class: finding the columns, and matching them to classes."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-import polars as pl
 
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.observations import Floats
 from unconfuse.readers.classes import Classes
 from unconfuse.readers.columns import Roles, is_off, scoring_is_declared
-from unconfuse.readers.numbers import as_number, as_number_list
+from unconfuse.readers.number_tables import list_width, number_columns
 from unconfuse.readers.records import Records
-from unconfuse.readers.table import ROW, Table, column_key, describe_columns
+from unconfuse.readers.table import Table, column_key, describe_columns
 from unconfuse.spelling import cleaned, whole_number
 from unconfuse.wording import names, quoted
 
@@ -26,7 +23,6 @@ _BEFORE_THE_CLASS = re.compile(
     re.IGNORECASE,
 )
 _AFTER_THE_CLASS = re.compile(rf"(.+)([_ ](?:{_WORD}))", re.IGNORECASE)
-_VALUES_PER_BATCH = 2_000_000
 _SAMPLE_ROWS = 50
 
 
@@ -160,16 +156,10 @@ def unseen_classes(table: Table, roles: Roles, columns: ClassColumns | None, cla
         match = _Matcher(classes)
         return [cleaned(label) for label in columns.by_label if match(label) is None]
     if "probabilities" in roles:
-        codes = [str(code) for code in range(list_width(table, roles))]
+        codes = [str(code) for code in range(list_width(table, roles["probabilities"]))]
         if set(classes.names) < set(codes):
             return codes
     return []
-
-
-def list_width(table: Table, roles: Roles) -> int:
-    sample = table.sample(roles["probabilities"]).head(1)
-    lists = sample.to_frame().select(as_number_list(pl.first(), sample)).to_series()
-    return len(lists[0]) if len(lists) else 0
 
 
 def columns_in_class_order(table: Table, columns: ClassColumns, classes: Classes) -> list[str | None]:
@@ -182,60 +172,6 @@ def columns_in_class_order(table: Table, columns: ClassColumns, classes: Classes
             raise UnconfuseError(f"{table.name}: the probability column `{column}` {problem}.", setting="columns")
         ordered[index] = column
     return ordered
-
-
-def _as_numbers(table: Table, columns: list[str]) -> Callable[[Table], pl.LazyFrame]:
-    """How the table's first rows say that the columns are written, for applying to any piece of it."""
-    wanted = {str(position): name for position, name in enumerate(columns)}
-    head = table.select(wanted).drop(ROW).head(_SAMPLE_ROWS).collect()
-    texts = [column for column in head if column.dtype == pl.String]
-    text_sample = pl.concat(texts[:200]) if texts else pl.Series(dtype=pl.String)
-
-    def convert(piece: Table) -> pl.LazyFrame:
-        frame = piece.select(wanted).drop(ROW)
-        dtypes = dict.fromkeys(frame.collect_schema().dtypes())
-        samples = {dtype: text_sample if dtype == pl.String else pl.Series(dtype=dtype) for dtype in dtypes}
-        return frame.select(as_number(pl.col(dtype), sample) for dtype, sample in samples.items()).select(*wanted)
-
-    return convert
-
-
-def number_columns(table: Table, columns: list[str]) -> pl.LazyFrame:
-    return _as_numbers(table, columns)(table)
-
-
-def read_columns(table: Table, columns: list[str], rows: int, dtype: type[np.floating[Any]] = np.float64) -> Floats:
-    """Filled a batch at a time, so that the text and a second copy of the numbers are never all in memory."""
-    values, convert = np.empty((rows, len(columns)), dtype, order="F"), _as_numbers(table, columns)
-    start = 0
-    for piece in table.pieces():
-        for batch in convert(piece).collect_batches(chunk_size=max(1, _VALUES_PER_BATCH // len(columns))):
-            values[start : start + batch.height] = batch.to_numpy()
-            start += batch.height
-    if start != rows:
-        raise UnconfuseError(f"{table.name} changed while it was being read. Run again once it is complete.")
-    return values
-
-
-def read_lists(records: Records) -> Floats:
-    table, name = records.table, records.roles["probabilities"]
-    width = list_width(table, records.roles)
-    frame = table.select({"lists": name}).select(as_number_list(pl.col("lists"), table.sample(name)))
-    if isinstance(frame.collect_schema()["lists"], pl.Array):
-        return frame.collect().to_series().to_numpy()
-    values = np.empty((len(records), width))
-    start = 0
-    for batch in frame.collect_batches(chunk_size=max(1, _VALUES_PER_BATCH // max(width, 1))):
-        lists = batch.to_series()
-        if len(uneven := (lists.list.len() != width).arg_true()):
-            raise UnconfuseError(
-                f"{records.place(start + uneven[0])}: `{name}` holds {len(lists[uneven[0]])} values, where "
-                "the first row "
-                f"has {width}. Give one probability per class in every row."
-            )
-        values[start : start + batch.height] = lists.list.to_array(width).to_numpy()
-        start += batch.height
-    return values
 
 
 def list_positions(records: Records, classes: Classes, width: int, has_answers: bool) -> list[int]:

@@ -11,6 +11,7 @@ from unconfuse.readers import probabilities
 from unconfuse.readers.classes import Classes
 from unconfuse.readers.columns import missing_column
 from unconfuse.readers.labels import MISSING
+from unconfuse.readers.number_tables import read_columns, read_lists
 from unconfuse.readers.positive import Positive, usual_positives
 from unconfuse.readers.probabilities import ClassColumns
 from unconfuse.readers.records import Records
@@ -114,12 +115,12 @@ class Scoring:
             if len(present) < len(ordered) > 2:
                 lacking = [name for name, column in zip(classes.names, ordered, strict=True) if not column]
                 raise _UnusableError(f"lack a column for {names(lacking)}. Give one for every class.")
-            values = probabilities.read_columns(table, present, len(self.records))
+            values = read_columns(table, present, len(self.records))
             if len(present) == 1:
                 self._use_score(values[:, 0], present[0], declared, ordered.index(present[0]))
                 return "score"
         else:
-            values = probabilities.read_lists(self.records)
+            values = read_lists(self.records, self.records.roles["probabilities"])
             try:
                 positions = probabilities.list_positions(
                     self.records, classes, values.shape[1], self.predicted is not None

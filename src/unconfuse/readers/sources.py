@@ -14,6 +14,7 @@ import zstandard
 from unconfuse.errors import UnconfuseError, did_you_mean
 from unconfuse.results import InputFile
 
+_BYTES_HASHED_AT_ONCE = 1 << 23  # Each block waits its turn for the interpreter, which is busy loading polars.
 _COMPRESSED = (".gz", ".gzip", ".zst", ".zstd")
 _BOOKKEEPING = ("_", ".", "~$")  # Spark's markers and checksums, and Excel's lock files
 
@@ -60,10 +61,12 @@ class Source:
         return status.st_size, status.st_mtime_ns
 
     def fingerprint(self, role: str) -> InputFile:
-        with self.open_raw() as file:
-            digest = hashlib.file_digest(cast(io.BufferedReader, file), "sha256").hexdigest()
         size = self.path.stat().st_size if self.content is None else len(self.content)
-        return InputFile(name=self.name, role=role, size=size, sha256=digest)
+        digest, block = hashlib.sha256(), memoryview(bytearray(min(size + 1, _BYTES_HASHED_AT_ONCE)))
+        with self.open_raw() as file:
+            while filled := cast(io.BufferedReader, file).readinto(block):
+                digest.update(block[:filled])
+        return InputFile(name=self.name, role=role, size=size, sha256=digest.hexdigest())
 
 
 def find_sources(patterns: list[str], folder: Path, setting: str) -> list[Source]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -16,6 +16,7 @@ ROW = "row"
 SOLE_COLUMN = "(the only column)"
 _ROWS_PER_PART = 1 << 40
 _SAMPLE_ROWS = 1_000
+_MOST_COLUMNS_SAMPLED_AT_ONCE = 64
 
 Locator = Callable[[Sequence[int]], list[str]]
 
@@ -29,6 +30,10 @@ def numbered(word: str, first: int = 1) -> Locator:
     return lambda rows: [f"{word} {row + first}" for row in rows]
 
 
+# Gives a stretch of a frame. The columns named to it are parsed as plain numbers, and are null where they hold none.
+Piece = Callable[[Collection[str]], pl.LazyFrame]
+
+
 @dataclass(frozen=True)
 class Part:
     """One file. Its frame's columns are named by position, since headers may repeat, plus ROW."""
@@ -40,7 +45,7 @@ class Part:
     comma_is_separator: bool = False
     diagnose: Callable[[], object] | None = None  # raises a precise error once polars has failed
     notes: tuple[str, ...] = ()
-    pieces: Callable[[], Iterator[pl.LazyFrame]] | None = None  # the frame, in stretches that bound the memory
+    pieces: Callable[[], Iterator[Piece]] | None = None  # of delimited text, in stretches that bound the memory
 
     @cached_property
     def schema(self) -> pl.Schema:
@@ -142,16 +147,19 @@ class Table:
     def _samples(self) -> dict[str, pl.Series]:
         return {}
 
+    @cached_property
+    def _start(self) -> "Table":
+        """Text is parsed by the chunk whichever column is wanted, so a narrow file's first rows are kept."""
+        first, *others = self.parts
+        if not first.pieces or len(first.header) > _MOST_COLUMNS_SAMPLED_AT_ONCE:
+            return self
+        return Table([replace(first, frame=first.frame.head(_SAMPLE_ROWS).collect().lazy()), *others])
+
     def sample(self, name: str) -> pl.Series:
         if name not in self._samples:
-            self._samples[name] = self.select({"value": name}).head(_SAMPLE_ROWS).collect()["value"].drop_nulls()
+            rows = self._start.select({"value": name}).head(_SAMPLE_ROWS)
+            self._samples[name] = rows.collect()["value"].drop_nulls()
         return self._samples[name]
-
-    def pieces(self) -> Iterator["Table"]:
-        for part in self.parts:
-            yield from (
-                Table([replace(part, frame=frame)]) for frame in (part.pieces() if part.pieces else [part.frame])
-            )
 
     def places(self, origins: Sequence[int]) -> list[str]:
         found: dict[int, str] = {}

@@ -2,15 +2,14 @@
 
 import io
 import logging
-import os
 import re
 import sys
 import unicodedata
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout
 from types import ModuleType
 from typing import Any
 
+from unconfuse.environment import defaulting
 from unconfuse.errors import UnconfuseError
 from unconfuse.render.document import Document
 from unconfuse.results import Results
@@ -68,29 +67,16 @@ def _font_package(character: str) -> str:
     return "fonts-noto-color-emoji" if unicodedata.category(character) == "So" else "fonts-noto-core"
 
 
-@contextmanager
-def _fixed_clock() -> Iterator[None]:
-    """fontTools stamps each embedded font with the time, unless this variable is set."""
-    if "SOURCE_DATE_EPOCH" in os.environ:
-        yield
-        return
-    os.environ["SOURCE_DATE_EPOCH"] = "0"
-    try:
-        yield
-    finally:
-        os.environ.pop("SOURCE_DATE_EPOCH", None)
-
-
 def print_pdf(name: str, html: str, results: Results, embedded: bytes | None = None) -> Document:
     """With `embedded` results, it is an archival PDF/A-3u."""
     options: dict[str, Any] = {}
     weasyprint = load_weasyprint()
     from weasyprint.text.fonts import FontConfiguration
 
-    logger, missing = logging.getLogger("weasyprint"), _MissingGlyphs()
+    logger, missing, fonts = logging.getLogger("weasyprint"), _MissingGlyphs(), FontConfiguration()
     logger.addHandler(missing)
     try:
-        with _fixed_clock():
+        with defaulting("SOURCE_DATE_EPOCH", "0"):  # or fontTools stamps each embedded font with the time
             page = weasyprint.HTML(string=html, url_fetcher=weasyprint.URLFetcher(allowed_protocols={"data"}))
             if embedded is not None:
                 dates = {"created": results.created, "modified": results.created}
@@ -102,8 +88,9 @@ def print_pdf(name: str, html: str, results: Results, embedded: bytes | None = N
                     **dates,
                 )
                 options = {"pdf_variant": "pdf/a-3u", "pdf_tags": True, "attachments": [data]}
-            laid_out = page.render(font_config=FontConfiguration(), **options)
+            laid_out = page.render(font_config=fonts, **options)
             content = laid_out.write_pdf(**options)
     finally:
         logger.removeHandler(missing)
+        fonts.__del__()  # It removes a temporary folder, and may not be collected before the process ends.
     return Document(name, content, missing.warnings(name, results), len(laid_out.pages))

@@ -7,7 +7,6 @@ from threading import Thread
 from unconfuse.render.document import Document
 from unconfuse.render.pdf import load_weasyprint, print_pdf
 from unconfuse.render.press import Press
-from unconfuse.results import Results
 
 _PDF = "report.pdf"
 _MOST_PAGES_IN_A_BRIEF = 2
@@ -28,7 +27,6 @@ def begin_report(press: Press, paper: bool) -> Callable[[], str]:
 def warm_up(with_charts: bool) -> None:
     """What a helper can do before there are results."""
     import_module("unconfuse.render.views.report")
-    Results.model_rebuild()
     import_module("unconfuse.render.templating").compile_ahead()
     if with_charts:
         expect_charts()

@@ -2,8 +2,10 @@
 
 import csv
 import io
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 
 import polars as pl
@@ -76,7 +78,7 @@ def read_delimited(source: Source, hints: Hints) -> Part | None:
         shape.locate,
         head.separator == ",",
         notes=notes,
-        pieces=lambda: (_scan(piece, piece.blank_rows() if blanks else []) for piece in shape.pieces()),
+        pieces=lambda: (partial(_scan, piece, piece.blank_rows() if blanks else []) for piece in shape.pieces()),
     )
 
 
@@ -139,7 +141,7 @@ def _checked(shape: Shape) -> tuple[Shape, list[int]]:
     return shape, shape.blank_rows()
 
 
-def _scan(shape: Shape, blanks: list[int]) -> pl.LazyFrame:
+def _scan(shape: Shape, blanks: list[int], numbers: Collection[str] = ()) -> pl.LazyFrame:
     frame = pl.scan_csv(
         shape.source.scannable,
         glob=False,
@@ -147,7 +149,8 @@ def _scan(shape: Shape, blanks: list[int]) -> pl.LazyFrame:
         skip_lines=shape.first_line,
         separator=shape.separator,
         quote_char='"' if shape.quoted else None,
-        schema={str(position): pl.String for position in range(shape.width)},
+        schema={str(position): pl.String for position in range(shape.width)} | dict.fromkeys(numbers, pl.Float64),
+        ignore_errors=bool(numbers),
         # Only blank rows are still ragged here.
         truncate_ragged_lines=True,
         missing_columns="insert",
@@ -155,7 +158,7 @@ def _scan(shape: Shape, blanks: list[int]) -> pl.LazyFrame:
         raise_if_empty=False,
     )
     if not shape.quoted:
-        frame = frame.select(_unquoted(pl.all()))
+        frame = frame.with_columns(_unquoted(pl.col(pl.String)))
     frame = frame.with_row_index(ROW)
     return frame.filter(~pl.col(ROW).is_in(blanks)) if blanks else frame
 

@@ -12,13 +12,14 @@ import numpy as np
 
 from unconfuse.errors import UnconfuseError
 from unconfuse.observations import Flags, Ints
+from unconfuse.readers.formats.bitmaps import NEWLINE, QUOTE, RETURN, ordinary_records
 from unconfuse.readers.formats.text import decoded, line_blocks
 from unconfuse.readers.sources import Source
+from unconfuse.threads import in_threads
 from unconfuse.wording import plural
 
-_NEWLINE, _RETURN, _QUOTE = b'\n\r"'
-_BLOCKS_IN_ONE_FIELD = 64
-_BLOCKS_IN_A_PIECE = 96
+_BLOCKS_IN_ONE_FIELD = 16
+_BLOCKS_IN_A_PIECE = 12
 
 
 class StrayQuoteError(Exception):
@@ -37,26 +38,21 @@ class Shape:
         """Check the whole file, and return the numbers of the records that hold nothing."""
         blanks: list[int] = []
         row, line = 0, self.first_line
-        marks = self.separator.encode() + b'\n"'
-        others = bytes(set(range(256)) - set(marks))
-        one_row = marks[:1] * (self.width - 1) + b"\n"
-        for block in self._blocks():
+
+        def checked(block: bytes) -> tuple[bytes, tuple[int, int] | None]:
+            return block, ordinary_records(block, ord(self.separator), self.width, self.quoted)
+
+        for block, ordinary in in_threads(checked, self._blocks()):
             if not block.isascii():
                 decoded(block, self.source.name, lines_before=line)
-            skeleton = block.translate(None, others)
-            first = skeleton[: skeleton.index(b"\n") + 1]
-            rows = lines = len(skeleton) // len(first)
-            is_regular = first.replace(b'""', b"") == one_row and skeleton == first * rows
-            if (
-                not is_regular
-                or self._may_hold_blanks(block)
-                or (first != one_row and not self._quotes_are_plain(block))
-            ):
+            if ordinary:
+                rows, lines = ordinary
+            else:
                 starts, fields, blank = self._records(block)
                 if (ragged := np.flatnonzero((fields != self.width) & ~blank)).size:
                     raise self._ragged(line + int(starts[ragged[0]]) + 1, int(fields[ragged[0]]))
                 blanks += (row + np.flatnonzero(blank)).tolist()
-                rows, lines = len(fields), skeleton.count(b"\n")
+                rows, lines = len(fields), block.count(b"\n")
             row, line = row + rows, line + lines
         return blanks
 
@@ -108,46 +104,26 @@ class Shape:
                         raise StrayQuoteError
                 yield b"".join(pieces)
 
-    def _may_hold_blanks(self, block: bytes) -> bool:
-        data = np.frombuffer(block, np.uint8)
-        if b" " not in block and (self.separator == "\t" or b"\t" not in block):
-            # Then one can only start with the separator, and looking for two bytes at a time is far quicker.
-            pairs = (np.frombuffer(block, "<u2", (len(block) - offset) // 2, offset) for offset in (0, 1))
-            return data[0] == ord(self.separator) or any(
-                (each == _NEWLINE + 256 * ord(self.separator)).any() for each in pairs
-            )
-        filler = (data <= ord(" ")) | (data == ord(self.separator))
-        return bool(filler[0] or ((data[:-1] == _NEWLINE) & filler[1:]).any())
-
-    def _quotes_are_plain(self, block: bytes) -> bool:
-        """Whether each quote starts or ends a field, and no line starts with an empty one."""
-        data = np.frombuffer(block, np.uint8)
-        quote, line_end = data == _QUOTE, data == _NEWLINE
-        edge = (data == ord(self.separator)) | line_end | (data == _RETURN)
-        at_edges = quote[0] + np.count_nonzero(quote[1:] & edge[:-1]) + np.count_nonzero(quote[:-1] & edge[1:])
-        starts_empty = block.startswith(b'""') or (line_end[:-2] & quote[1:-1] & quote[2:]).any()
-        return bool(at_edges == np.count_nonzero(quote) and not starts_empty)
-
     def _records(self, block: bytes) -> tuple[Ints, Ints, Flags]:
         """For each record: its first line within the block, its number of fields, and whether it is blank."""
         data, separator = np.frombuffer(block, np.uint8), ord(self.separator)
-        is_quote = data == _QUOTE
-        marks = np.flatnonzero((data == separator) | (data == _NEWLINE) | (is_quote & self.quoted))
+        is_quote = data == QUOTE
+        marks = np.flatnonzero((data == separator) | (data == NEWLINE) | (is_quote & self.quoted))
         kinds = data[marks]
-        quotes = marks[kinds == _QUOTE]
+        quotes = marks[kinds == QUOTE]
         before, after = data[quotes[::2] - 1], data[quotes[1::2] + 1]
-        if not (_among(before, separator, _NEWLINE, _QUOTE) and _among(after, separator, _NEWLINE, _RETURN, _QUOTE)):
+        if not (_among(before, separator, NEWLINE, QUOTE) and _among(after, separator, NEWLINE, RETURN, QUOTE)):
             raise StrayQuoteError
-        outside = ~np.logical_xor.accumulate(kinds == _QUOTE) & (kinds != _QUOTE)
-        last_fields = np.flatnonzero(kinds[outside] == _NEWLINE)
-        last_lines = np.flatnonzero(outside[kinds == _NEWLINE])
+        outside = ~np.logical_xor.accumulate(kinds == QUOTE) & (kinds != QUOTE)
+        last_fields = np.flatnonzero(kinds[outside] == NEWLINE)
+        last_lines = np.flatnonzero(outside[kinds == NEWLINE])
         starts = np.append(0, marks[outside][last_fields[:-1]] + 1)
         filled = np.logical_or.reduceat((data > ord(" ")) & (data != separator) & ~is_quote, starts)
         return np.append(0, last_lines[:-1] + 1), np.diff(last_fields, prepend=-1), ~filled
 
 
 def _quotes_in(block: bytes) -> int:
-    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == _QUOTE))  # far faster than bytes.count
+    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == QUOTE))  # far faster than bytes.count
 
 
 def _among(values: Ints, *allowed: int) -> bool:

@@ -7,7 +7,7 @@ from typing import IO
 from unconfuse.errors import UnconfuseError
 from unconfuse.readers.sources import Source
 
-BLOCK_BYTES = 1 << 18
+BLOCK_BYTES = 1 << 20
 
 
 def decoded(content: bytes, name: str, encoding: str = "utf-8", lines_before: int = 0) -> str:

@@ -1,0 +1,95 @@
+"""Many numbers a row, from a column each or from one column of lists, as a numpy array."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from unconfuse.errors import UnconfuseError
+from unconfuse.observations import Floats
+from unconfuse.readers.numbers import as_number, as_number_list
+from unconfuse.readers.records import Records
+from unconfuse.readers.table import ROW, Part, Piece, Table
+from unconfuse.threads import in_threads
+
+_VALUES_PER_BATCH = 2_000_000
+_SAMPLE_ROWS, _SAMPLE_COLUMNS = 50, 200
+
+
+class _Numbers:
+    """How a table's first rows say that some columns are written, for applying to any piece of it."""
+
+    def __init__(self, table: Table, columns: list[str]) -> None:
+        self.wanted = {str(position): name for position, name in enumerate(columns)}
+        head = table.select(self.wanted).drop(ROW).head(_SAMPLE_ROWS).collect()
+        texts = [column for column in head if column.dtype == pl.String][:_SAMPLE_COLUMNS]
+        self.sample = pl.concat(texts) if texts else pl.Series(dtype=pl.String)
+        self.are_plain = not self.sample.cast(pl.Float64, strict=False).has_nulls()
+
+    def of(self, table: Table) -> pl.LazyFrame:
+        frame = table.select(self.wanted).drop(ROW)
+        dtypes = dict.fromkeys(frame.collect_schema().dtypes())
+        samples = {dtype: self.sample if dtype == pl.String else pl.Series(dtype=dtype) for dtype in dtypes}
+        return frame.select(as_number(pl.col(dtype), sample) for dtype, sample in samples.items()).select(*self.wanted)
+
+    def batches(self, part: Part) -> Iterator[Floats]:
+        columns = [part.column(name) for name in self.wanted.values()]
+
+        def parsed(piece: Piece) -> Floats:
+            # Parsing straight to numbers takes half the time, and leaves a null wherever the text needs a closer look.
+            if self.are_plain:
+                values = piece(columns).select(*dict.fromkeys(columns)).collect()
+                if values.width == len(columns) and not any(values.null_count().row(0)):
+                    return values.to_numpy()
+            return self.of(Table([replace(part, frame=piece(()))])).collect().to_numpy()
+
+        if part.pieces:
+            return in_threads(parsed, part.pieces())
+        rows = max(1, _VALUES_PER_BATCH // len(columns))
+        return (batch.to_numpy() for batch in self.of(Table([part])).collect_batches(chunk_size=rows))
+
+
+def number_columns(table: Table, columns: list[str]) -> pl.LazyFrame:
+    return _Numbers(table, columns).of(table)
+
+
+def read_columns(table: Table, columns: list[str], rows: int, dtype: type[np.floating[Any]] = np.float64) -> Floats:
+    """Filled a batch at a time, so that the text and a second copy of the numbers are never all in memory."""
+    values, numbers = np.empty((rows, len(columns)), dtype, order="F"), _Numbers(table, columns)
+    start = 0
+    for part in table.parts:
+        for batch in numbers.batches(part):
+            values[start : start + len(batch)] = batch[: rows - start]
+            start += len(batch)
+    if start != rows:
+        raise UnconfuseError(f"{table.name} changed while it was being read. Run again once it is complete.")
+    return values
+
+
+def list_width(table: Table, name: str) -> int:
+    sample = table.sample(name).head(1)
+    lists = sample.to_frame().select(as_number_list(pl.first(), sample)).to_series()
+    return len(lists[0]) if len(lists) else 0
+
+
+def read_lists(records: Records, name: str) -> Floats:
+    table = records.table
+    width = list_width(table, name)
+    frame = table.select({"lists": name}).select(as_number_list(pl.col("lists"), table.sample(name)))
+    if isinstance(frame.collect_schema()["lists"], pl.Array):
+        return frame.collect().to_series().to_numpy()
+    values = np.empty((len(records), width))
+    start = 0
+    for batch in frame.collect_batches(chunk_size=max(1, _VALUES_PER_BATCH // max(width, 1))):
+        lists = batch.to_series()
+        if len(uneven := (lists.list.len() != width).arg_true()):
+            raise UnconfuseError(
+                f"{records.place(start + uneven[0])}: `{name}` holds {len(lists[uneven[0]])} values, where "
+                "the first row "
+                f"has {width}. Give one probability per class in every row."
+            )
+        values[start : start + batch.height] = lists.list.to_array(width).to_numpy()
+        start += batch.height
+    return values
