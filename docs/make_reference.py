@@ -107,7 +107,7 @@ Reaching a `target` never outweighs a critical finding. A [gate](nightly.md#gate
 
 ## About one experiment
 
-{table(header, [[f"`{each.code}`", each.severity, each.when] for each in CHECKS])}
+{table(header, [[f"`{each.code}`", each.severity, each.when] for each in CHECKS.values()])}
 Where the interval reaches both chance and halfway from there to 100%, the verdict is "too few rows to tell". For
 several labels, `no-skill` goes by macro F1, `below-majority` by Hamming loss, and `imbalance` by the rarest label
 against its absence.

@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 
 import unconfuse
-from unconfuse.config.models import FORMAT_NAMES
+from unconfuse.format_names import FORMAT_NAMES
 
 LONG = [
     "billing / refunds / card payments / charged twice for one order in the same currency",

@@ -4,6 +4,7 @@ import pytest
 
 from unconfuse import UnconfuseError, pipeline
 from unconfuse.config import loading
+from unconfuse.run import Run
 
 
 class Project:
@@ -22,7 +23,7 @@ class Project:
         return self.write("config.yaml", textwrap.dedent(text).lstrip("\n"))
 
     def results(self, text):
-        run = pipeline.Run()
+        run = Run()
         results = pipeline.compute(loading.from_file(self.config(text)), run)
         if run.errors:
             raise UnconfuseError("\n".join(run.errors))

@@ -10,8 +10,9 @@ from pypdf import PdfReader
 
 from unconfuse import pipeline
 from unconfuse.config import loading
-from unconfuse.render.formats import producer
+from unconfuse.render import formats
 from unconfuse.render.press import Press
+from unconfuse.run import Run
 
 ROOT = Path(__file__).parent.parent
 
@@ -31,7 +32,7 @@ def severities(holder):
 
 
 def from_config(**config):
-    return pipeline.compute(loading.from_mapping(config), pipeline.Run())
+    return pipeline.compute(loading.from_mapping(config), Run())
 
 
 def from_matrix(matrix, **settings):
@@ -51,7 +52,7 @@ def cli(*arguments, **options):
 
 
 def documents(results, name):
-    return list(producer(name)(Press(results)))
+    return list(formats.documents(name, Press(results)))
 
 
 def document(results, name):

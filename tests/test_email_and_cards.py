@@ -19,7 +19,7 @@ from pypdf import PdfReader
 
 import unconfuse
 from unconfuse import UnconfuseError
-from unconfuse.config.models import FORMAT_NAMES
+from unconfuse.format_names import FORMAT_NAMES
 from unconfuse.render.authored import as_safe_markdown
 from unconfuse.wording import Noun
 

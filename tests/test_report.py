@@ -8,11 +8,12 @@ from pypdf import PdfReader
 
 from unconfuse import evaluate, pipeline
 from unconfuse.config import loading
-from unconfuse.render.pdf import print_pdf
+from unconfuse.render.printing import print_pdf
+from unconfuse.run import Run
 
 
 def example(name):
-    return pipeline.compute(loading.from_file(ROOT / "configs" / f"{name}.yaml"), pipeline.Run())
+    return pipeline.compute(loading.from_file(ROOT / "configs" / f"{name}.yaml"), Run())
 
 
 def pdf(results):

@@ -14,7 +14,9 @@ from typing import Any, Literal, TypedDict, Unpack
 from unconfuse import pipeline
 from unconfuse.config import loading
 from unconfuse.errors import UnconfuseError
-from unconfuse.results import ClassResult, Estimate, ExperimentResult, Finding, Results, Verdict, read_results
+from unconfuse.results import ClassResult, Estimate, ExperimentResult, Finding, Results, Verdict
+from unconfuse.results_file import read_results
+from unconfuse.run import Run, run_time
 
 PathLike = str | os.PathLike[str]
 # A list, an array, a pandas or polars column or frame, or the name of a column of `data`.
@@ -84,7 +86,7 @@ class Report:
     def save(self, path: PathLike) -> Path:
         """Write one document, in the format that the file's ending names."""
         target = Path(path).expanduser()
-        run = pipeline.Run()
+        run = Run()
         pipeline.save(self.results, run, target)
         _raise_or_warn(run)
         return target
@@ -147,15 +149,13 @@ def evaluate(
         settings["classes"] = list(classes)
     job = loading.from_settings({"title": title, "experiments": [settings]})
     if not is_in_an_engine(data):
-        return Report(pipeline.compute(job, pipeline.Run(), memory.table()))
+        return Report(pipeline.compute(job, Run(), memory.table()))
     from unconfuse.readers.engines import counted_in_engine
 
     if memory.columns:
         raise UnconfuseError("With a Spark or DuckDB frame, pass column names and not arrays.")
     table, settings["columns"] = counted_in_engine(data, job.config.experiments[0])
-    return Report(
-        pipeline.compute(loading.from_settings({"title": title, "experiments": [settings]}), pipeline.Run(), table)
-    )
+    return Report(pipeline.compute(loading.from_settings({"title": title, "experiments": [settings]}), Run(), table))
 
 
 def build(
@@ -169,7 +169,7 @@ def build(
 ) -> Report:
     """Do what `unconfuse build` does. Whatever could be written is on disk before an error is raised."""
     job = loading.from_mapping(config) if isinstance(config, Mapping) else loading.from_file(Path(config))
-    run = pipeline.Run(label, pipeline.run_time(date), accept)
+    run = Run(label, run_time(date), accept)
     results = pipeline.build(job, run, None if output is None else Path(output), loading.format_names(formats))
     _raise_or_warn(run)
     return Report(results)
@@ -180,7 +180,7 @@ def load(path: PathLike) -> Report:
     return Report(read_results(Path(path)))
 
 
-def _raise_or_warn(run: pipeline.Run) -> None:
+def _raise_or_warn(run: Run) -> None:
     for message in dict.fromkeys(run.warnings):
         warnings.warn(message, stacklevel=3)
     if run.errors:

@@ -13,11 +13,11 @@ import typer
 
 from unconfuse import terminal
 from unconfuse.errors import UnconfuseError
+from unconfuse.run import Run, run_time
 from unconfuse.version import __version__
 
 if TYPE_CHECKING:
     from unconfuse.config.loading import Job
-    from unconfuse.pipeline import Run
 
 app = typer.Typer(
     help="Classifier reports that say what the numbers mean, whether a change is real, and what to do.",
@@ -72,7 +72,7 @@ def build(
     chosen = format_names(formats)
     job = _job(inputs, positive, actual, predicted)
     with pipeline.rendering_helper(chosen or job.config.formats, job) as helper, terminal.progress() as show:
-        run = pipeline.Run(label, pipeline.run_time(date), accept, show, helper)
+        run = Run(label, run_time(date), accept, show, helper)
         results = pipeline.build(job, run, output, chosen)
     terminal.summarise(results, run.written)
     _finish(run, results.passed)
@@ -97,7 +97,7 @@ def compute(
     if target and target.exists() and any(target.samefile(path) for path in inputs if path.exists()):
         raise UnconfuseError(f"{target} is an input, and would be overwritten. Choose another name for -o.")
     with terminal.progress() as show:
-        run = pipeline.Run(progress=show)
+        run = Run(progress=show)
         results = pipeline.compute(job, run)
     if target and str(target) != "-":
         write_atomically(target, results.to_json())
@@ -121,7 +121,7 @@ def render(
     """Write the documents from results.json, beside it by default."""
     from unconfuse import pipeline
     from unconfuse.config.loading import format_names
-    from unconfuse.results import read_results
+    from unconfuse.results_file import read_results
 
     chosen = format_names(formats)
     loaded = read_results(results)
@@ -129,7 +129,7 @@ def render(
     if output is None and beside.exists() and not beside.samefile(results):
         raise UnconfuseError(f"{beside} holds another run, and would be overwritten. Choose a folder with -o.")
     with pipeline.rendering_helper(chosen or loaded.presentation.formats) as helper, terminal.progress() as show:
-        run = pipeline.Run(progress=show, helper=helper)
+        run = Run(progress=show, helper=helper)
         pipeline.render(loaded, run, output or results.parent, chosen, templates)
     terminal.summarise(loaded, run.written)
     _finish(run, passed=True)

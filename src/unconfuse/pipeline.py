@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from unconfuse.errors import UnconfuseError, did_you_mean
 from unconfuse.files import write_atomically
-from unconfuse.results import FORMAT, Failure, GateResult, Results, RunStamp
+from unconfuse.render.document import Document
+from unconfuse.results import FORMAT, Comparison, Failure, GateResult, Results, RunStamp
+from unconfuse.run import Run, now
 from unconfuse.version import __version__
 
 if TYPE_CHECKING:
     from unconfuse.compute.experiment import Evaluated
+    from unconfuse.compute.pairing import Pair
     from unconfuse.config.loading import Job
     from unconfuse.helper import Helper
     from unconfuse.history.past import Past
@@ -25,28 +26,6 @@ if TYPE_CHECKING:
 
 _LARGE_INPUT_BYTES = 100_000_000
 _ALWAYS_DEFINED = ("precision", "recall", "f1", "specificity", "false_positive_rate", "false_negative_rate")
-
-
-@dataclass
-class Run:
-    """One run's options, and what it made or met that did not stop it."""
-
-    label: str | None = None
-    date: datetime | None = None
-    accept: bool = False
-    progress: Callable[[str], object] = lambda _: None
-    helper: Helper | None = None
-    written: list[Path] = field(default_factory=list)
-    errors: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-
-    @contextmanager
-    def carrying_on(self) -> Iterator[None]:
-        """One part's failure does not cost the others."""
-        try:
-            yield
-        except UnconfuseError as error:
-            self.errors.append(str(error))
 
 
 @contextmanager
@@ -154,34 +133,13 @@ def _check_names(job: Job) -> None:
             raise UnconfuseError(job.where("gates", index) + fault)
 
 
-def _now() -> datetime:
-    return datetime.now(UTC).astimezone().replace(microsecond=0)
-
-
-def run_time(date: str | datetime | None) -> datetime | None:
-    """The time to file a run under. A bare date gets the present time of day."""
-    if date is None:
-        return None
-    now = _now()
-    try:
-        moment = datetime.fromisoformat(date) if isinstance(date, str) else date
-    except ValueError:
-        raise UnconfuseError(f"The date `{date}` is not clear. Write it as 2027-01-31 or 2027-01-31T02:00.") from None
-    if isinstance(date, str) and len(date) <= len("2027-01-31"):
-        moment = datetime.combine(moment.date(), now.time())
-    moment = moment if moment.tzinfo else moment.astimezone()
-    if moment.replace(microsecond=0) > now:
-        raise UnconfuseError(f"The date {date} is in the future, and would hide that run from the ones before it.")
-    return moment
-
-
 def _past(job: Job, run: Run) -> Past | None:
     if not job.config.history:
         return None
     from unconfuse.history.archive import Archive, new_run_id
     from unconfuse.history.past import Past
 
-    created = run.date or _now()
+    created = run.date or now()
     stamp = RunStamp(id=new_run_id(created), created=created, label=run.label)
     past = None
     with run.carrying_on():
@@ -212,20 +170,7 @@ def _conclude(
     evaluated = noting_strays(evaluated, config.baseline, among_themselves, with_earlier)
     pairs = [*(pair for pair in with_earlier if pair.same_task), *among_themselves]
     comparisons = compare(pairs)
-    gates: list[GateResult] = []
-    dropped: set[str] = set()
-    for index, gate in enumerate(config.gates):
-        from unconfuse.compute.gates import check_gate, describe
-
-        own = check_gate(gate, evaluated, list(zip(pairs, comparisons, strict=True)), config.history is not None)
-        if not own and not failures:
-            run.errors.append(
-                f"{job.where('gates', index)}the gate “{describe(gate)}” matches nothing. Check that an experiment "
-                "has its class, slice and metric (precision, recall and F1 need `positive` or a `class`), and that "
-                "`max_drop` has a baseline or `history`."
-            )
-        gates += own
-        dropped |= {each.experiment for each in own if gate.max_drop is not None and not each.passed}
+    gates, dropped = _gates(job, run, evaluated, list(zip(pairs, comparisons, strict=True)), all_read=not failures)
     experiments = [each.result for each in evaluated]
     leaderboards = rank(evaluated, among_themselves, comparisons)
     summaries = past.summaries(evaluated, comparisons, dropped) if past else {}
@@ -233,7 +178,7 @@ def _conclude(
     results = Results(
         format=FORMAT,
         tool_version=__version__,
-        created=past.run.created if past else _now(),
+        created=past.run.created if past else now(),
         title=config.title or (config.experiments[0].name if len(config.experiments) == 1 else "Classifier report"),
         verdict=overall_verdict(experiments, comparisons, leaderboards, failures, gates),
         experiments=experiments,
@@ -248,30 +193,54 @@ def _conclude(
     return results, summaries
 
 
+def _gates(
+    job: Job, run: Run, evaluated: list[Evaluated], compared: list[tuple[Pair, Comparison]], all_read: bool
+) -> tuple[list[GateResult], set[str]]:
+    """Their results, and the experiments that failed a `max_drop`."""
+    results: list[GateResult] = []
+    dropped: set[str] = set()
+    for index, gate in enumerate(job.config.gates):
+        from unconfuse.compute.gates import check_gate, describe
+
+        own = check_gate(gate, evaluated, compared, job.config.history is not None)
+        if not own and all_read:
+            run.errors.append(
+                f"{job.where('gates', index)}the gate “{describe(gate)}” matches nothing. Check that an experiment "
+                "has its class, slice and metric (precision, recall and F1 need `positive` or a `class`), and that "
+                "`max_drop` has a baseline or `history`."
+            )
+        results += own
+        dropped |= {each.experiment for each in own if gate.max_drop is not None and not each.passed}
+    return results, dropped
+
+
 def _write(
     results: Results, run: Run, folder: Path, formats: Sequence[str], templates: Path | None
 ) -> dict[str, bytes]:
     """Each document is written as soon as it is made, and returned even if it could not be."""
-    from unconfuse.render.formats import in_working_order, producer
+    from unconfuse.render import formats as writers
     from unconfuse.render.press import Press
+    from unconfuse.render.spreadsheets import mistake_lists
 
     press, documents, errors_before = Press(results, templates, run.helper), {}, len(run.errors)
 
-    def keep(name: str, content: bytes) -> None:
-        documents[name] = content
-        if run.written or len(run.errors) == errors_before:  # If the first write failed, so would all the others.
-            with run.carrying_on():
-                write_atomically(folder / name, content)
-                run.written.append(folder / name)
+    def keep(made: Iterable[Document]) -> None:
+        for document in made:
+            documents[document.name] = document.content
+            run.warnings += document.warnings
+            if run.written or len(run.errors) == errors_before:  # If the first write failed, so would all the others.
+                with run.carrying_on():
+                    write_atomically(folder / document.name, document.content)
+                    run.written.append(folder / document.name)
 
-    names = in_working_order(press, formats)
-    keep("results.json", press.json)
+    names = writers.in_working_order(press, formats)
+    keep([Document("results.json", press.json), *mistake_lists(results)])
     for name in names:
         run.progress(f"Writing {name}")
         with run.carrying_on():
-            for document in producer(name)(press):
-                keep(document.name, document.content)
-                run.warnings += document.warnings
+            keep(writers.documents(name, press))
+    if "pdf" in names and "report.pdf" not in documents and (folder / "report.pdf").exists():
+        run.warnings.append(f"{folder / 'report.pdf'} is from an earlier run.")
     return documents
 
 
@@ -299,20 +268,18 @@ def _archive(
 
 def save(results: Results, run: Run, path: Path) -> None:
     """One document, under any name."""
-    from unconfuse.render.formats import BY_FILE_ENDING, producer
+    from unconfuse.render.formats import by_file_ending, documents
     from unconfuse.render.press import Press
 
     ending = path.suffix.lower()
     if ending == ".json":
         write_atomically(path, results.to_json())
-    elif ending in BY_FILE_ENDING:
-        document = next(iter(producer(BY_FILE_ENDING[ending])(Press(results))))
+    elif ending in (formats := by_file_ending()):
+        document = next(documents(formats[ending], Press(results)))
         write_atomically(path, document.content)
         run.warnings += document.warnings
     else:
-        raise UnconfuseError(
-            f"Cannot tell the format of {path.name}. End its name in {', '.join(BY_FILE_ENDING)} or .json."
-        )
+        raise UnconfuseError(f"Cannot tell the format of {path.name}. End its name in {', '.join(formats)} or .json.")
 
 
 def page(results: Results) -> str:

@@ -3,15 +3,11 @@
 A released field keeps its name and meaning. New fields need a default, so that older files still open.
 """
 
-import io
-import json
 from datetime import datetime
-from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, computed_field
+from pydantic import BaseModel, ConfigDict, Field, computed_field
 
-from unconfuse.errors import UnconfuseError
 from unconfuse.wording import Noun, Unit, long_date, quoted, sentences, shortened
 
 FORMAT = 1
@@ -69,17 +65,20 @@ class Estimate(Record):
     no_skill_by: str | None = omitted_if_absent()
 
 
-class ClassResult(Record):
-    support: Amount
-    rows: int
+class OneAgainstTheRest(Record):
     tp: Amount
     fn: Amount
     fp: Amount
     tn: Amount
     precision: Estimate
     recall: Estimate
-    specificity: Estimate
     f1: Estimate
+
+
+class ClassResult(OneAgainstTheRest):
+    support: Amount
+    rows: int
+    specificity: Estimate
     roc_auc: Estimate | None = omitted_if_absent()
     average_precision: Estimate | None = omitted_if_absent()
 
@@ -187,16 +186,9 @@ class Calibration(Record):
     bins: list[CalibrationBin]
 
 
-class OperatingPoint(Record):
+class OperatingPoint(OneAgainstTheRest):
     rule: str
     threshold: float | None  # None if unknown, or if the rule is to flag nothing
-    tp: Amount
-    fn: Amount
-    fp: Amount
-    tn: Amount
-    precision: Estimate
-    recall: Estimate
-    f1: Estimate
     cost: float | None = omitted_if_absent()
 
 
@@ -319,9 +311,7 @@ class Comparison(Record):
     per_class: dict[str, ClassChange]
     lost_rows: list[LostRows]
     changed_classes: list[str]  # those whose rows of the matrix changed most
-    changed_cells: list[
-        tuple[int, int, Amount, float]
-    ]  # among them: actual, predicted, change in count and in row share
+    changed_cells: list[tuple[int, int, Amount, float]]  # actual, predicted, change in count and in row share
     findings: list[Finding]
     verdict: Verdict
 
@@ -363,6 +353,7 @@ class TrendPoint(Record):
     created: datetime
     label: str | None
     new_test_set: bool
+    runs_ago: int | None = None  # A long trend leaves runs out.
     headline: tuple[float, float, float] | None  # value, low, high
     recalls: dict[str, tuple[float, float, float]]
 
@@ -424,50 +415,3 @@ class Results(Record):
     def to_json(self) -> bytes:
         small = sum(len(each.cells) + len(each.classes) for each in self.experiments) <= _INDENTED_UP_TO_CELLS
         return self.model_dump_json(indent=1 if small else None).encode() + b"\n"
-
-
-class NewerFormatError(UnconfuseError):
-    pass
-
-
-def refuse_newer(version: object, name: str) -> None:
-    if isinstance(version, int) and version > FORMAT:
-        raise NewerFormatError(
-            f"{name} has format {version}, and this release reads up to {FORMAT}. Upgrade unconfuse."
-        )
-
-
-def read_results(path: Path) -> Results:
-    try:
-        content = path.read_bytes()
-    except OSError as error:
-        raise UnconfuseError(f"Cannot read {path}: {error.strerror}.") from error
-    return parse_results(_embedded(content, path.name) if content.startswith(b"%PDF") else content, path.name)
-
-
-def _embedded(pdf: bytes, name: str) -> bytes:
-    from pypdf import PdfReader
-    from pypdf.errors import PyPdfError
-
-    try:
-        return PdfReader(io.BytesIO(pdf)).attachments["results.json"][0]
-    except (LookupError, PyPdfError) as error:
-        raise UnconfuseError(f"{name} holds no results.json. Of the PDFs, only an intact card.pdf does.") from error
-
-
-def parse_results(content: bytes, name: str) -> Results:
-    again = "Use a file that `unconfuse compute` or `unconfuse build` wrote."
-    try:
-        data = json.loads(content)
-    except (ValueError, RecursionError) as error:
-        raise UnconfuseError(f"{name}, line {getattr(error, 'lineno', 1)}: not valid JSON. {again}") from error
-    version = data.get("format") if isinstance(data, dict) else None
-    refuse_newer(version, name)
-    try:
-        return Results.model_validate(data)
-    except ValidationError as error:
-        first = error.errors()[0]
-        where = ".".join(map(str, first["loc"])) or "the top"
-        raise UnconfuseError(
-            f"{name} is damaged or not a results file (at {where}: {first['msg']}). {again}"
-        ) from error

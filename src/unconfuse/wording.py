@@ -13,20 +13,7 @@ UNDEFINED = "undefined"
 _LONGEST_NAME_IN_PROSE = 72
 _LONGEST_PHRASE = 40
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
-_MONTHS = (
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-)
+_MONTHS = "January February March April May June July August September October November December"
 _NOISE = 1e-13  # what summing weights in floating point can leave behind
 
 
@@ -149,18 +136,23 @@ def names(items: Iterable[str], most: int = 5, last: str = "and") -> str:
 
 
 def long_date(moment: datetime) -> str:
-    return f"{moment.day} {_MONTHS[moment.month - 1]} {moment.year}"  # strftime would follow the locale
+    return f"{moment.day} {_MONTHS.split()[moment.month - 1]} {moment.year}"  # strftime would follow the locale
 
 
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def continued(sentence: str) -> str:
+    """As the second half of another."""
+    return sentence[:1].lower() + sentence[1:]
+
+
 def in_a_sentence(name: str) -> str:
     """A metric's name in lower case, unless it starts with an abbreviation or a person."""
     first = name.split()[0]
     keeps_its_capital = first.isupper() or first in ("Brier", "Cohen's", "Hamming", "Matthews")
-    return name if keeps_its_capital else name[0].lower() + name[1:]
+    return name if keeps_its_capital else continued(name)
 
 
 def sentences(*parts: str | None) -> str:

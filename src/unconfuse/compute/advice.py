@@ -2,32 +2,20 @@
 
 from collections.abc import Iterator
 
+from unconfuse.compute.checks import CHECKS
 from unconfuse.compute.facts import Facts
 from unconfuse.compute.thresholds import BEST_F1, LOWEST_COST
 from unconfuse.observations import NO_ANSWER
 from unconfuse.results import Advice, Finding
 from unconfuse.wording import amount, exactly, listed, percent, plural, quoted, ratio
 
-_FIRST_STEPS = {
-    "class-never-found": "Find out why it is never found.",
-    "no-skill": "Rule out a mix-up.",
-    "slice-gap": "Look at the weakest group.",
-    "costlier-than-constant": "Make it pay.",
-    "prevalence-gap": "Prepare for rarer positives.",
-    "miscalibrated": "Fix the probabilities.",
-    "small-sample": "Test on more.",
-}
 _MOST_WEIGHTS = 6
 _FEW_CLASSES = 10
 _WORTHWHILE = 0.03
 
 
 def what_to_try(facts: Facts, findings: list[Finding]) -> list[Advice]:
-    steps = {
-        each.code: Advice(title=_FIRST_STEPS[each.code], text=each.remedy)
-        for each in findings
-        if each.code in _FIRST_STEPS
-    }
+    steps = {each.code: Advice(title=step, text=each.remedy) for each in findings if (step := CHECKS[each.code].step)}
     more_data = [steps.pop("small-sample")] if "small-sample" in steps else []
     thresholds = list(_better_threshold(facts))
     if thresholds:

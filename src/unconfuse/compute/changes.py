@@ -1,10 +1,11 @@
 """Findings about a comparison, and its verdict."""
 
-from unconfuse.compute.checks import Seen, worst_first
+from unconfuse.compute.findings import Seen, worst_first
 from unconfuse.compute.metrics import METRICS
 from unconfuse.results import ClassChange, Comparison, ExperimentResult, Finding, Status, Verdict
 from unconfuse.wording import change, count, gap, listed, p_value, percent, quoted, sentences, told_apart
 
+NOT_COMPARED, STALE = "not-compared", "stale-input"
 _SMALL_FALL = 0.05
 _COLLAPSE_FROM, _COLLAPSE_ROWS = 0.8, 10
 
@@ -18,8 +19,8 @@ CHANGE_CHECKS = [
         "One class's recall fell beyond noise, or from 80% or more to 0 on 10 or more rows, whatever the totals did.",
     ),
     ("different-test-set", "warning", "The two sides could not be paired row by row."),
-    ("not-compared", "warning", "The named baseline or an earlier run has other classes, so no comparison was made."),
-    ("stale-input", "warning", "With `history`, the prediction files have the same hashes as in the last run."),
+    (NOT_COMPARED, "warning", "The named baseline or an earlier run has other classes, so no comparison was made."),
+    (STALE, "warning", "With `history`, the prediction files have the same hashes as in the last run."),
 ]
 
 
@@ -142,13 +143,15 @@ def _different_test_set(old: ExperimentResult, new: ExperimentResult) -> Seen:
         if before == after
         else f"The share of {quoted(shifted)} went from {before} to {after}, the largest change in the mix of classes."
     )
+    sizes = (
+        f"Each has {old.noun(old.n)}." if old.n == new.n else f"It was {old.noun(old.n)}, and is now {count(new.n)}."
+    )
     if old.dropped or new.dropped:
         mix += f" Invalid rows were left out: {count(old.dropped)} before and {count(new.dropped)} now."
     return Seen(
         "warning",
         "The two were tested on different data.",
-        f"There were {old.noun(old.n)} before, and are {count(new.n)} now. {mix} A difference may come from the data "
-        "and not the model.",
+        f"{sizes} {mix} A difference may come from the data and not the model.",
         "Score both on the same rows to be sure.",
     )
 

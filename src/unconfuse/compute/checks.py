@@ -1,15 +1,14 @@
 """Findings about one experiment. A check is one function; its decorator holds what the reference page says of it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from unconfuse.compute.facts import IMBALANCE_RATIO, MIN_ROWS_TO_JUDGE_A_CLASS, SMALL_SAMPLE, Facts
+from unconfuse.compute.facts import IMBALANCE_RATIO, MIN_ROWS_TO_JUDGE_A_CLASS, SMALL_SAMPLE, Facts, SliceGap
+from unconfuse.compute.findings import Check, Look, Seen, worst_first
 from unconfuse.compute.intervals import proportion_bounds
 from unconfuse.compute.metrics import METRICS
-from unconfuse.results import ERROR_RATES, Finding, Severity
+from unconfuse.results import ERROR_RATES, Finding
 from unconfuse.wording import (
     amount,
     count,
@@ -25,52 +24,32 @@ from unconfuse.wording import (
     told_apart,
 )
 
-SEVERITY_ORDER: dict[Severity, int] = {"critical": 0, "warning": 1, "note": 2}
 _TOLERABLE_CALIBRATION_ERROR = 0.05
 _NOTABLE_FALL_IN_PRECISION = 0.1
 
 
-class Seen(NamedTuple):
-    severity: Severity
-    title: str
-    detail: str
-    remedy: str
-
-    def as_finding(self, code: str) -> Finding:
-        return Finding(code=code, **self._asdict())
+CHECKS: dict[str, Check] = {}
 
 
-@dataclass(frozen=True)
-class Check:
-    code: str
-    severity: str
-    when: str
-    run: Callable[[Facts], Seen | None]
-
-
-CHECKS: list[Check] = []
-
-
-def check(code: str, severity: str, when: str) -> Callable[[Callable[[Facts], Seen | None]], None]:
-    return lambda run: CHECKS.append(Check(code, severity, when, run))
-
-
-def worst_first(findings: list[Finding]) -> list[Finding]:
-    return sorted(findings, key=lambda finding: SEVERITY_ORDER[finding.severity])
+def check(
+    code: str, severity: str, when: str, *, step: str | None = None, tempers: bool = False
+) -> Callable[[Look], Check]:
+    return lambda look: CHECKS.setdefault(code, Check(code, severity, when, look, step, tempers))
 
 
 def run_checks(facts: Facts) -> list[Finding]:
-    return worst_first([seen.as_finding(each.code) for each in CHECKS if (seen := each.run(facts))])
+    return worst_first([seen.as_finding(code) for code, each in CHECKS.items() if (seen := each.look(facts))])
 
 
 @check(
     "class-never-found",
     "critical, or a warning if each such class has under 30 rows and they are under 5% of the classes",
     f"A class with {MIN_ROWS_TO_JUDGE_A_CLASS} or more rows has a recall of 0.",
+    step="Find out why it is never found.",
+    tempers=True,
 )
 def _class_never_found(facts: Facts) -> Seen | None:
-    sample, noun = facts.sample, facts.noun
-    lost = facts.weakest_first[sample.mass.tp[facts.weakest_first] == 0]
+    sample, noun, lost = facts.sample, facts.noun, facts.never_found
     if not len(lost):
         return None
     minor = sample.rows.support[lost].max() < SMALL_SAMPLE and len(lost) < 0.05 * sample.task.real_classes
@@ -88,21 +67,20 @@ def _class_never_found(facts: Facts) -> Seen | None:
     "no-skill",
     "critical",
     "The interval of balanced accuracy reaches down to chance, and not up to halfway between chance and 100%.",
+    step="Rule out a mix-up.",
 )
 def _no_skill(facts: Facts) -> Seen | None:
     if facts.skill != "none":
         return None
     estimate = facts.metrics[facts.skill_metric]
-    assert estimate.high is not None and estimate.no_skill is not None
-    inverted = estimate.high < 0.8 * estimate.no_skill
     measured = "Its macro F1 is" if facts.multilabel else "Averaged over the classes, the share that it finds is"
     return Seen(
         "critical",
-        "The model does worse than guessing." if inverted else "The model does no better than guessing.",
+        "The model does worse than guessing." if facts.inverted else "The model does no better than guessing.",
         f"{measured} {percent(estimate.value)} (plausibly {percent(estimate.low)} to {percent(estimate.high)}), and "
         f"guessing gets {percent(estimate.no_skill)}.",
         "Check whether the labels are swapped or numbered differently in training and testing."
-        if inverted
+        if facts.inverted
         else "Before tuning, check that the predictions line up with their rows, and that the inputs carry any signal.",
     )
 
@@ -131,8 +109,7 @@ def against_the_majority(facts: Facts) -> str:
     "Accuracy is no higher than that of always guessing the largest class.",
 )
 def _below_majority(facts: Facts) -> Seen | None:
-    estimate = facts.metrics["hamming_loss" if facts.multilabel else "accuracy"]
-    if ((estimate.value or 0) - (estimate.no_skill or 0)) * (-1 if facts.multilabel else 1) > 1e-13:
+    if not facts.below_majority:
         return None
     title = "A constant answer is right at least as often."
     if facts.skill == "none":
@@ -176,7 +153,7 @@ def _imbalance(facts: Facts) -> Seen | None:
     )
 
 
-@check("small-sample", "warning", f"A class has 1 to {SMALL_SAMPLE - 1} rows.")
+@check("small-sample", "warning", f"A class has 1 to {SMALL_SAMPLE - 1} rows.", step="Test on more.")
 def _small_sample(facts: Facts) -> Seen | None:
     rows = facts.sample.rows.support
     small = np.flatnonzero((rows > 0) & (rows < SMALL_SAMPLE))
@@ -202,42 +179,44 @@ def _small_sample(facts: Facts) -> Seen | None:
     return Seen("warning", title, detail, f"Add {needed} more to the test set, to have at least {SMALL_SAMPLE}{each}.")
 
 
+def slice_in_words(gap: SliceGap) -> str:
+    return f"where {shortened(gap.column)} is {quoted(gap.value)}"
+
+
 @check(
     "slice-gap",
     "warning",
     "A slice is worse than the other rows beyond noise, in the headline metric or either error rate, after "
     "Holm's correction.",
+    step="Look at the weakest group.",
+    tempers=True,
 )
 def _slice_gap(facts: Facts) -> Seen | None:
-    gaps = [
-        (each.gaps[metric].p or 0, column, value, each, metric)
-        for column, values in facts.slices.items()
-        for value, each in values.items()
-        for metric in each.worse_in
-    ]
-    if not gaps:
+    if not facts.slice_gaps:
         return None
-    _, column, value, worst, metric = min(gaps, key=lambda found: found[0])
-    found, record = worst.gaps[metric], METRICS[metric]
-    others = [f"{quoted(found[2])} ({METRICS[found[4]].in_a_sentence})" for found in gaps if found[3] is not worst]
-    task = facts.sample.task
-    name = record.in_a_sentence
-    if task.positive is None and metric in ERROR_RATES:
-        name = f"the share of {quoted(facts.name(1 - ERROR_RATES.index(metric)))} that it gets wrong"
+    worst = facts.slice_gaps[0]
+    found, metric = worst.result.gaps[worst.metric], METRICS[worst.metric]
+    others = dict.fromkeys(
+        f"{quoted(each.value)} ({METRICS[each.metric].in_a_sentence})"
+        for each in facts.slice_gaps
+        if each.result is not worst.result
+    )
+    measure = f"its {metric.in_a_sentence}"
+    if facts.sample.task.positive is None and metric.id in ERROR_RATES:
+        measure = f"the share of {quoted(facts.name(1 - ERROR_RATES.index(metric.id)))} that it gets wrong"
     return Seen(
         "warning",
-        f"The model does worse where {shortened(column)} is {quoted(value)}.",
+        f"The model does worse {slice_in_words(worst)}.",
         sentences(
-            f"In that group of {facts.noun(worst.n)}, {'its ' * (name == record.in_a_sentence)}{name} is "
-            f"{figure(found.after, record.unit)}, "
-            f"against {figure(found.before, record.unit)} on the rest, which the overall figure hides.",
-            f"It also trails on {listed(list(dict.fromkeys(others)), 3)}." if others else None,
+            f"In that group of {facts.noun(worst.result.n)}, {measure} is {figure(found.after, metric.unit)}, "
+            f"against {figure(found.before, metric.unit)} on the rest, which the overall figure hides.",
+            f"It also trails on {listed(list(others), 3)}." if others else None,
         ),
         "Check how well that group is covered in the training data, and whether its labels or inputs differ.",
     )
 
 
-@check("rows-dropped", "warning", "`invalid: drop` left rows out.")
+@check("rows-dropped", "warning", "`invalid: drop` left rows out.", tempers=True)
 def _rows_dropped(facts: Facts) -> Seen | None:
     dropped = facts.reading.dropped
     if not dropped:
@@ -269,33 +248,12 @@ def _score_unused(facts: Facts) -> Seen | None:
     )
 
 
-@check("miscalibrated", "warning", "The whole interval of the calibration error lies above 5 points.")
-def _miscalibrated(facts: Facts) -> Seen | None:
-    if facts.calibration is None or (facts.metrics["ece"].low or 0) <= _TOLERABLE_CALIBRATION_ERROR:
-        return None
-    worst = max(facts.calibration.bins, key=lambda each: each.count * abs(each.claimed - (each.observed.value or 0)))
-    claimed, observed = told_apart(worst.claimed, worst.observed.value or 0)
-    too_high = worst.claimed > (worst.observed.value or 0)
-    if facts.calibration.subject == "top answer":
-        title, outcome = f"The model is {'over' if too_high else 'under'}confident.", "were right"
-    else:
-        title, outcome = (
-            "The scores cannot be read as probabilities.",
-            f"were {quoted(facts.name(facts.sample.task.positive or 0))}",
-        )
-    return Seen(
-        "warning",
-        title,
-        f"In {facts.noun(worst.count)} where it claimed about {claimed}, {observed} {outcome}. On average it is off by "
-        f"{gap(facts.value('ece'), 'share')}, which misleads anyone who acts on its certainty.",
-        "Recalibrate on held-out data, with temperature scaling or isotonic regression.",
-    )
-
-
 @check(
     "costlier-than-constant",
     "critical if beyond noise, else a warning",
     "With `costs`, one constant answer would cost no more.",
+    step="Make it pay.",
+    tempers=True,
 )
 def _costlier_than_constant(facts: Facts) -> Seen | None:
     costs = facts.costs
@@ -312,7 +270,11 @@ def _costlier_than_constant(facts: Facts) -> Seen | None:
 
 
 @check(
-    "prevalence-gap", "warning", "At the `prevalence` expected in production, precision is at least 10 points lower."
+    "prevalence-gap",
+    "warning",
+    "At the `prevalence` expected in production, precision is at least 10 points lower.",
+    step="Prepare for rarer positives.",
+    tempers=True,
 )
 def _prevalence_gap(facts: Facts) -> Seen | None:
     if facts.production is None:
@@ -332,4 +294,33 @@ def _prevalence_gap(facts: Facts) -> Seen | None:
         "false alarms "
         f"beside {amount(expected.found_per_thousand.value or 0)} real finds.",
         "Plan for that many false alarms, or raise the threshold.",
+    )
+
+
+@check(
+    "miscalibrated",
+    "warning",
+    "The whole interval of the calibration error lies above 5 points.",
+    step="Fix the probabilities.",
+    tempers=True,
+)
+def _miscalibrated(facts: Facts) -> Seen | None:
+    if facts.calibration is None or (facts.metrics["ece"].low or 0) <= _TOLERABLE_CALIBRATION_ERROR:
+        return None
+    worst = max(facts.calibration.bins, key=lambda each: each.count * abs(each.claimed - (each.observed.value or 0)))
+    claimed, observed = told_apart(worst.claimed, worst.observed.value or 0)
+    too_high = worst.claimed > (worst.observed.value or 0)
+    if facts.calibration.subject == "top answer":
+        title, outcome = f"The model is {'over' if too_high else 'under'}confident.", "were right"
+    else:
+        title, outcome = (
+            "The scores cannot be read as probabilities.",
+            f"were {quoted(facts.name(facts.sample.task.positive or 0))}",
+        )
+    return Seen(
+        "warning",
+        title,
+        f"In {facts.noun(worst.count)} where it claimed about {claimed}, {observed} {outcome}. On average it is off by "
+        f"{gap(facts.value('ece'), 'share')}, which misleads anyone who acts on its certainty.",
+        "Recalibrate on held-out data, with temperature scaling or isotonic regression.",
     )

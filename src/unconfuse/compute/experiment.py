@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 
 from unconfuse.compute.advice import what_to_try
 from unconfuse.compute.calibration import calibration
-from unconfuse.compute.checks import run_checks, worst_first
+from unconfuse.compute.checks import run_checks
 from unconfuse.compute.costs import cost_summary
 from unconfuse.compute.curves import curves
 from unconfuse.compute.facts import Facts
+from unconfuse.compute.findings import worst_first
 from unconfuse.compute.headline import choose_headline
 from unconfuse.compute.intervals import Measurement
 from unconfuse.compute.matrix_metrics import table_columns

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,13 @@ IMBALANCE_RATIO = 3
 SMALL_SAMPLE = 30
 MIN_ROWS_TO_JUDGE_A_CLASS = 5
 _MOST_CONFUSIONS = 25
+
+
+class SliceGap(NamedTuple):
+    column: str
+    value: str
+    metric: str
+    result: SliceResult
 
 
 @dataclass(frozen=True)
@@ -71,8 +79,8 @@ class Facts:
         return self.size_ratio >= IMBALANCE_RATIO - 1e-12
 
     @cached_property
-    def skill(self) -> str:
-        """ "shown", "none", "unclear" (too few rows to tell) or "untestable" (only one class has rows)."""
+    def skill(self) -> Literal["shown", "none", "unclear", "untestable"]:
+        """It is unclear with too few rows to tell, and untestable if only one class has rows."""
         estimate = self.metrics[self.skill_metric]
         if len(self.sample.present) < 2 and not self.multilabel:
             return "untestable"
@@ -87,6 +95,32 @@ class Facts:
         sample = self.sample
         judged = sample.present[sample.rows.support[sample.present] >= MIN_ROWS_TO_JUDGE_A_CLASS]
         return judged[np.lexsort((-sample.mass.support[judged], sample.recalls[judged]))]
+
+    @property
+    def inverted(self) -> bool:
+        """So far below guessing that the labels may be swapped."""
+        estimate = self.metrics[self.skill_metric]
+        return (estimate.high or 0) < 0.8 * (estimate.no_skill or 0)
+
+    @property
+    def below_majority(self) -> bool:
+        estimate = self.metrics["hamming_loss" if self.multilabel else "accuracy"]
+        return ((estimate.value or 0) - (estimate.no_skill or 0)) * (-1 if self.multilabel else 1) <= 1e-13
+
+    @property
+    def never_found(self) -> Ints:
+        return np.extract(self.sample.mass.tp[self.weakest_first] == 0, self.weakest_first)
+
+    @cached_property
+    def slice_gaps(self) -> list[SliceGap]:
+        """The clearest first."""
+        gaps = (
+            SliceGap(column, value, metric, each)
+            for column, values in self.slices.items()
+            for value, each in values.items()
+            for metric in each.worse_in
+        )
+        return sorted(gaps, key=lambda gap: gap.result.gaps[gap.metric].p or 0)
 
     @cached_property
     def confusions(self) -> list[Confusion]:

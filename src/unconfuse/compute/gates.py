@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from unconfuse.compute import differences
-from unconfuse.compute.changes import CHANGE_CHECKS
-from unconfuse.compute.checks import CHECKS, SEVERITY_ORDER
+from unconfuse.compute.changes import CHANGE_CHECKS, NOT_COMPARED
+from unconfuse.compute.checks import CHECKS
 from unconfuse.compute.comparison import headline_test, shared_metrics
 from unconfuse.compute.experiment import Evaluated
+from unconfuse.compute.findings import SEVERITY_ORDER
 from unconfuse.compute.metric import Metric, with_positive
 from unconfuse.compute.metrics import HEADLINE_CHOICES, METRICS
-from unconfuse.compute.pairing import NOT_COMPARED, Pair
+from unconfuse.compute.pairing import Pair
 from unconfuse.compute.sample import Outcomes, Sample, Task
 from unconfuse.config.models import Gate
 from unconfuse.errors import did_you_mean
@@ -27,7 +28,7 @@ _MOST_REASONS = 2
 def fault_in(gate: Gate) -> str | None:
     """What is wrong with a gate, as far as can be told without data."""
     if gate.finding is not None:
-        known = [*SEVERITY_ORDER, *(check.code for check in CHECKS), *(code for code, _, _ in CHANGE_CHECKS)]
+        known = [*SEVERITY_ORDER, *CHECKS, *(code for code, _, _ in CHANGE_CHECKS)]
         return (
             None
             if gate.finding in known

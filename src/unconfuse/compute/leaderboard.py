@@ -6,7 +6,7 @@ from unconfuse.compute.metric import Metric
 from unconfuse.compute.metrics import METRICS
 from unconfuse.compute.pairing import Pair
 from unconfuse.results import ALPHA, Comparison, Leaderboard, Standing
-from unconfuse.wording import figure, names, quoted, sentences
+from unconfuse.wording import continued, figure, names, quoted, sentences
 
 
 def rank(experiments: list[Evaluated], pairs: list[Pair], comparisons: list[Comparison]) -> list[Leaderboard]:
@@ -70,6 +70,6 @@ def _board(group: list[Evaluated], compared: dict[frozenset[str], Comparison]) -
         f"{best}, but this test set cannot tell it apart from {names(level, 3, 'or')}."
         if level
         else f"{best}, and its lead is beyond noise.",
-        None if flaw is None else f"Do not choose it on that alone: {flaw.title[0].lower()}{flaw.title[1:]}",
+        None if flaw is None else f"Do not choose it on that alone: {continued(flaw.title)}",
     )
     return Leaderboard(metric=metric.id, standings=standings, summary=summary)

@@ -1,7 +1,6 @@
 """The verdict on a whole report."""
 
-from unconfuse.compute.pairing import NOT_COMPARED
-from unconfuse.compute.verdict import about
+from unconfuse.compute.changes import NOT_COMPARED, STALE
 from unconfuse.results import (
     WORST_FIRST,
     Comparison,
@@ -9,20 +8,17 @@ from unconfuse.results import (
     Failure,
     GateResult,
     Leaderboard,
+    Status,
     Verdict,
     superseded,
 )
-from unconfuse.wording import names, plural, quoted, sentences
+from unconfuse.wording import continued, names, plural, quoted, sentences
 
-_BLIND_SPOTS = {
-    NOT_COMPARED: "{} could not be compared with the baseline or an earlier run, as the classes differ.",
-    "stale-input": "The predictions of {} have not changed since the last run.",
-}
-_STATES = {
-    "critical": ("has a critical problem", "have a critical problem"),
-    "warning": ("needs attention", "need attention"),
-    "unclear": ("has too few rows to tell", "have too few rows to tell"),
-    "good": ("beats guessing", "beat guessing"),
+_SHARED_STATES = {
+    "critical": "have a critical problem",
+    "warning": "need attention",
+    "unclear": "have too few rows to tell",
+    "good": "beat guessing",
 }
 
 
@@ -39,108 +35,116 @@ def overall_verdict(
         for each in comparisons
         if not each.baseline_run or each.baseline_run.role == "previous" or each.verdict.status == "critical"
     ]
-    verdict = _of_the_models(experiments, telling, leaderboards, failures)
-    # What went unchecked must not pass for good news.
-    for code, sentence in _BLIND_SPOTS.items():
-        if affected := [each.name for each in experiments if any(finding.code == code for finding in each.findings)]:
-            text = sentences(verdict.text, sentence.replace("{}", names(affected, 3)))
-            verdict = verdict.model_copy(
-                update={"text": text, "status": "warning" if verdict.status == "good" else verdict.status}
-            )
+    if len(experiments) == 1 and not failures and not any(each.verdict.covers for each in telling):
+        verdict = _adding(experiments[0].verdict, "There is no clear change since the last run." if telling else None)
+    else:
+        verdict = _of_several(experiments, telling, leaderboards)
+    verdict = _with_failures(verdict, len(failures), len(experiments), in_full=bool(telling))
+    return _with_gates(_with_blind_spots(verdict, experiments), gates)
+
+
+def _adding(verdict: Verdict, sentence: str | None, status: Status | None = None) -> Verdict:
+    return verdict.model_copy(update={"text": sentences(verdict.text, sentence), "status": status or verdict.status})
+
+
+def _of_several(
+    experiments: list[ExperimentResult], comparisons: list[Comparison], leaderboards: list[Leaderboard]
+) -> Verdict:
+    """It leads with the worst news: a critical change, a critical model, then what the comparisons show."""
+    beaten, total = superseded(comparisons), len(experiments)
+    current = [each for each in experiments if each.name not in beaten]
+    statuses = [each.verdict.status for each in current] + [each.verdict.status for each in comparisons]
+    status = min(statuses, key=WORST_FIRST.index)
+    title, text = _worst_off(current, total)
+    if fallen := [each for each in comparisons if each.verdict.status == "critical"]:
+        title, text = _falls(fallen, experiments)
+    elif status != "critical" and len(comparisons) == 1 and total <= 2:
+        change = comparisons[0].verdict
+        candidate = next(each for each in experiments if each.name == comparisons[0].candidate)
+        title, text = (
+            change.title,
+            sentences(change.text, None if candidate.verdict.status == "good" else _about(candidate)),
+        )
+    elif status != "critical" and [len(board.standings) for board in leaderboards] == [total]:
+        title, text = _race(leaderboards[0]), sentences(leaderboards[0].summary, None if status == "good" else title)
+    faulty = next((each for each in experiments if each.name in beaten and each.verdict.status == "critical"), None)
+    return Verdict(
+        status=status, title=title, text=sentences(text, f"The baseline {_about(faulty)}" if faulty else None)
+    )
+
+
+def _about(experiment: ExperimentResult) -> str:
+    """Its verdict's title, for where that must say which experiment it means."""
+    name, title = quoted(experiment.name), experiment.verdict.title
+    return title.replace("The model", name, 1) if title.startswith("The model ") else f"{name}: {title}"
+
+
+def _worst_off(experiments: list[ExperimentResult], total: int) -> tuple[str, str]:
+    """A title on those that share the worst status, and a text on the first of them."""
+    first = min(experiments, key=lambda each: WORST_FIRST.index(each.verdict.status))
+    verdict = first.verdict
+    alike = sum(each.verdict.status == verdict.status for each in experiments)
+    if alike == 1 and verdict.status == "critical":
+        return f"{quoted(first.name)} has a critical problem.", sentences(verdict.title, verdict.text)
+    if alike == 1:
+        return _about(first), verdict.text
+    subject = f"{alike} of {total}" if alike < total else "Both" if total == 2 else f"All {total}"
+    text = "No serious problem was found." if verdict.status == "good" else sentences(_about(first), verdict.text)
+    return f"{subject} experiments {_SHARED_STATES[verdict.status]}.", text
+
+
+def _falls(fallen: list[Comparison], experiments: list[ExperimentResult]) -> tuple[str, str]:
+    first = fallen[0]
+    also = dict.fromkeys(each.candidate for each in fallen if each.candidate != first.candidate)
+    unrelated = [each for each in experiments if each.name != first.candidate and each.verdict.status == "critical"]
+    return first.verdict.title, sentences(
+        first.verdict.text,
+        f"{names(also, 3)} also fell." if also else None,
+        _worst_off(unrelated, len(experiments))[0] if unrelated else None,
+    )
+
+
+def _race(board: Leaderboard) -> str:
+    leader, *rest = board.standings
+    if level := sum(each.level_with_leader for each in rest):
+        return f"There is no clear winner: the best {level + 1} are level."
+    return (
+        f"{quoted(leader.name)} is {'clearly the better' if len(rest) == 1 else 'clearly the best'} of {len(rest) + 1}."
+    )
+
+
+def _with_failures(verdict: Verdict, failed: int, read: int, in_full: bool) -> Verdict:
+    if not failed:
+        return verdict
+    if verdict.status == "critical":
+        return _adding(verdict, f"{plural(failed, 'experiment')} could not be read.")
+    return Verdict(
+        status="warning",
+        title=f"{failed} of {failed + read} experiments could not be read.",
+        text=sentences("Of the rest:" if read > 1 else None, verdict.title, verdict.text if in_full else None),
+    )
+
+
+def _with_blind_spots(verdict: Verdict, experiments: list[ExperimentResult]) -> Verdict:
+    """What went unchecked must not pass for good news."""
+    affected: dict[str, list[str]] = {}
+    for each in experiments:
+        for finding in each.findings:
+            if finding.code in (NOT_COMPARED, STALE):
+                affected.setdefault(finding.title, []).append(each.name)
+    for title, who in affected.items():
+        sentence = title if len(experiments) == 1 else f"For {names(who, 3)}, {continued(title)}"
+        verdict = _adding(verdict, sentence, "warning" if verdict.status == "good" else None)
+    return verdict
+
+
+def _with_gates(verdict: Verdict, gates: list[GateResult]) -> Verdict:
     failed = [gate for gate in gates if not gate.passed]
     if not failed or verdict.status == "critical":
         return verdict
-    title = "A gate failed." if len(failed) == 1 else f"{len(failed)} gates failed."
+    distinct = len({each.gate for each in failed})
     return Verdict(
         status="critical",
-        title=title,
+        title="A gate failed." if distinct == 1 else f"{distinct} gates failed.",
         text=sentences(f"{quoted(failed[0].experiment)}: {failed[0].message}", verdict.title),
-    )
-
-
-def _of_the_models(
-    experiments: list[ExperimentResult],
-    comparisons: list[Comparison],
-    leaderboards: list[Leaderboard],
-    failures: list[Failure],
-) -> Verdict:
-    """It leads with the worst news: a critical change, a critical model, then what the comparisons show."""
-    if len(experiments) == 1 and not failures and not any(each.verdict.covers for each in comparisons):
-        verdict = experiments[0].verdict
-        return verdict.model_copy(
-            update={
-                "text": sentences(verdict.text, "There is no clear change since the last run." if comparisons else None)
-            }
-        )
-    beaten = superseded(comparisons)
-    current = [each for each in experiments if each.name not in beaten]
-    verdicts = [each.verdict for each in current] + [each.verdict for each in comparisons]
-    status = next(status for status in WORST_FIRST if any(each.status == status for each in verdicts))
-    states, example = _states(current, len(experiments))
-    old_faults = [
-        about(each.name, each.verdict)
-        for each in experiments
-        if each.name in beaten and each.verdict.status == "critical"
-    ]
-    fallen = [each for each in comparisons if each.verdict.status == "critical"]
-    if fallen:
-        also = dict.fromkeys(each.candidate for each in fallen if each.candidate != fallen[0].candidate)
-        others = f"{names(also, 3)} also fell." if also else None
-        unrelated = [
-            each for each in experiments if each.name != fallen[0].candidate and each.verdict.status == "critical"
-        ]
-        title, text = (
-            fallen[0].verdict.title,
-            sentences(fallen[0].verdict.text, others, _states(unrelated, len(experiments))[0] if unrelated else None),
-        )
-    elif status != "critical" and len(comparisons) == 1 and len(experiments) <= 2:
-        candidate = next(each for each in experiments if each.name == comparisons[0].candidate)
-        title = comparisons[0].verdict.title
-        text = sentences(
-            comparisons[0].verdict.text,
-            None if candidate.verdict.status == "good" else about(candidate.name, candidate.verdict),
-        )
-    elif status != "critical" and len(leaderboards) == 1 and len(leaderboards[0].standings) == len(experiments):
-        leader, *rest = leaderboards[0].standings
-        level = sum(each.level_with_leader for each in rest)
-        title = (
-            f"There is no clear winner: the best {level + 1} are level."
-            if level
-            else f"{quoted(leader.name)} is clearly the best of {len(experiments)}."
-        )
-        text = sentences(leaderboards[0].summary, None if status == "good" else states)
-    else:
-        title, text = states, example
-    text = sentences(text, *(f"The baseline {fault}" for fault in old_faults[:1]))
-    if failures and status != "critical":
-        unread = f"{len(failures)} of {len(experiments) + len(failures)} experiments could not be read."
-        return Verdict(
-            status="warning", title=unread, text=sentences("Of the rest:", title, text if comparisons else None)
-        )
-    return Verdict(
-        status=status,
-        title=title,
-        text=sentences(text, f"{plural(len(failures), 'experiment')} could not be read." if failures else None),
-    )
-
-
-def _states(experiments: list[ExperimentResult], total: int | None = None) -> tuple[str, str]:
-    """How many share the worst status, and the verdict on the first of them."""
-    total = total or len(experiments)
-    status, worst = next(
-        (status, group)
-        for status in WORST_FIRST
-        if (group := [each for each in experiments if each.verdict.status == status])
-    )
-    first, (one, several) = worst[0], _STATES[status]
-    if len(worst) == 1:
-        return (
-            (f"{quoted(first.name)} {one}.", sentences(first.verdict.title, first.verdict.text))
-            if status == "critical"
-            else (about(first.name, first.verdict), first.verdict.text)
-        )
-    subject = f"{len(worst)} of {total}" if len(worst) < total else "Both" if total == 2 else f"All {total}"
-    example = about(first.name, first.verdict)
-    return f"{subject} experiments {several}.", "No serious problem was found." if status == "good" else sentences(
-        example, first.verdict.text
     )

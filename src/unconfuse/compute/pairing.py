@@ -6,14 +6,13 @@ from typing import Literal
 
 import numpy as np
 
+from unconfuse.compute.changes import NOT_COMPARED
 from unconfuse.compute.experiment import Evaluated
 from unconfuse.compute.sample import Outcomes, Sample
 from unconfuse.observations import Flags, Ints, grouped, matching_order
 from unconfuse.results import EarlierRun, Finding
 from unconfuse.spelling import Spellings
 from unconfuse.wording import names as in_words
-
-NOT_COMPARED = "not-compared"
 
 
 @dataclass(frozen=True)
@@ -158,7 +157,7 @@ def _not_compared(old: Evaluated, new: Evaluated, what: str) -> Finding:
     return Finding(
         code=NOT_COMPARED,
         severity="warning",
-        title=f"It could not be compared with {what}.",
+        title=f"No comparison with {what} was possible.",
         detail=f"That has the classes {in_words(old.result.classes, 3)}, and this has "
         f"{in_words(new.result.classes, 3)}, so a fall would go unseen.",
         remedy="If the task is the same, give both the same names with a `classes` map.",

@@ -9,8 +9,9 @@ from pydantic import ValidationError
 
 from unconfuse.config.complaints import complaints
 from unconfuse.config.document import Node, from_values
-from unconfuse.config.models import FORMAT_NAMES, Config, Experiment
+from unconfuse.config.models import Config, Experiment
 from unconfuse.errors import UnconfuseError, did_you_mean
+from unconfuse.format_names import FORMAT_NAMES
 from unconfuse.limits import MAX_CONFIG_BYTES, MAX_EXPERIMENTS
 
 # Experiment keys that read naturally at the top of a config, where they act as defaults.

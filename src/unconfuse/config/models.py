@@ -3,12 +3,13 @@
 import codecs
 import re
 from decimal import Decimal, InvalidOperation
-from typing import Annotated, Any, ClassVar, Literal, Self, get_args
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic_core import PydanticCustomError
 
 from unconfuse.errors import did_you_mean
+from unconfuse.format_names import FORMAT_NAMES
 from unconfuse.limits import MAX_CLASSES, MAX_EXPERIMENTS, MAX_LABEL_LENGTH, MAX_ROWS
 
 SWITCHED_OFF = "none"
@@ -89,9 +90,7 @@ Paths = Annotated[list[Text], Field(min_length=1), BeforeValidator(_as_list)]
 Level = Annotated[float, BeforeValidator(_percentage)]
 Share = Annotated[Level, Field(gt=0, le=1)]
 Cost = Annotated[float, Field(ge=0, le=1e15)]
-Format = Literal["html", "pdf", "markdown", "junit", "csv", "email", "card"]
-FORMAT_NAMES: tuple[str, ...] = get_args(Format)
-Formats = Annotated[list[Format], BeforeValidator(_comma_separated)]
+Formats = Annotated[list[Literal[FORMAT_NAMES]], BeforeValidator(_comma_separated)]  # type: ignore[valid-type]
 
 
 class Settings(BaseModel):

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from zipfile import BadZipFile
 
+from unconfuse.compute.changes import STALE
 from unconfuse.compute.experiment import Evaluated
 from unconfuse.compute.pairing import Pair
 from unconfuse.history import outcomes
@@ -26,9 +27,8 @@ from unconfuse.results import (
 )
 from unconfuse.wording import long_date
 
-_RUNS_IN_A_TREND = 90
+_RUNS_IN_A_TREND, _RUNS_ALL_SHOWN = 90, 14
 _CLASSES_IN_A_TREND = 5
-_STALE = "stale-input"
 
 
 @dataclass
@@ -124,7 +124,7 @@ class Past:
         for run, before in self._references(result.name)[:1]:
             if hashes(result) and hashes(result) == hashes(before):
                 stale = Finding(
-                    code=_STALE,
+                    code=STALE,
                     severity="warning",
                     title="The predictions have not changed since the last run.",
                     detail=f"They are byte for byte those of {long_date(run.created)}, so this report may be old news.",
@@ -176,27 +176,35 @@ class Past:
         return SinceLastRun(
             previous=run and RunStamp(id=run.id, created=run.created, label=run.label),
             new_findings=absent_from(now, before, by_severity=True),
-            resolved_findings=[each for each in absent_from(before, now, by_severity=False) if each.code != _STALE],
+            resolved_findings=[each for each in absent_from(before, now, by_severity=False) if each.code != STALE],
             classes_added=only_in(now, before),
             classes_removed=only_in(before, now),
             trend=self._trend(now.name, summary),
         )
 
     def _trend(self, name: str, now: ExperimentSummary) -> list[TrendPoint]:
+        """The latest runs or, if it is compared with an older one, a thinner line that reaches back to that."""
         series = [(each.run, each.experiments[name]) for each in self.earlier if name in each.experiments]
-        series = [*series[1 - _RUNS_IN_A_TREND :], (self.run, now)]
+        series.append((self.run, now))
+        compared = {run.id for run, _ in self._references(name)}
+        oldest = next((place for place, (run, _) in enumerate(series) if run.id in compared), 0)
+        start, dense = max(0, min(oldest, len(series) - _RUNS_IN_A_TREND)), max(0, len(series) - _RUNS_ALL_SHOWN)
+        step = -(-max(dense - start, 1) // (_RUNS_IN_A_TREND - _RUNS_ALL_SHOWN))
+        places = [*range(start, dense, step), *range(dense, len(series))]
         classes = list(now.recalls)[:_CLASSES_IN_A_TREND]
-        test_sets = [series[0][1].test_set, *(each.test_set for _, each in series)]
-        return [
-            TrendPoint(
+
+        def point(place: int, before: int) -> TrendPoint:
+            (run, own), earlier = series[place], series[before][1].test_set
+            return TrendPoint(
                 created=run.created,
                 label=run.label,
-                new_test_set=bool(earlier and each.test_set and earlier != each.test_set),
-                headline=each.figures.get(now.headline),
-                recalls={label: each.recalls[label] for label in classes if label in each.recalls},
+                new_test_set=bool(earlier and own.test_set and earlier != own.test_set),
+                runs_ago=len(series) - 1 - place,
+                headline=own.figures.get(now.headline),
+                recalls={label: own.recalls[label] for label in classes if label in own.recalls},
             )
-            for (run, each), earlier in zip(series, test_sets, strict=False)
-        ]
+
+        return list(map(point, places, [start, *places]))
 
     def records(self, experiments: list[Evaluated], gated: Collection[str | None]) -> Iterator[tuple[str, bytes]]:
         for each in experiments:

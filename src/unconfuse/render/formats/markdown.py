@@ -6,6 +6,8 @@ from unconfuse.render.document import Document
 from unconfuse.render.press import Press
 from unconfuse.render.views.report import ReportView
 
+ENDINGS = (".md",)
 
-def markdown_summary(press: Press) -> Iterator[Document]:
+
+def documents(press: Press) -> Iterator[Document]:
     yield Document("summary.md", press.page("summary.md", report=ReportView(press.results, paper=True)).encode())

@@ -1,36 +1,13 @@
-"""CSV files that are safe to open in a spreadsheet."""
+"""Every matrix and figure as a table."""
 
-import csv
-import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 
 from unconfuse.render.document import Document, file_names
 from unconfuse.render.press import Press
+from unconfuse.render.spreadsheets import csv_document
 from unconfuse.results import Difference, Estimate, ExperimentResult
 
 _MOST_CLASSES_IN_A_GRID = 200
-
-
-def _inert(cell: object) -> object:
-    """A spreadsheet would run text that starts with = + - or @ as a formula. An apostrophe keeps it text."""
-    if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@", "＝", "＋", "－", "＠")):
-        return cell if cell[1:].isascii() and cell[1:].isdigit() and cell[0] == "-" else f"'{cell}"
-    return cell
-
-
-def csv_document(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> Document:
-    text = io.StringIO()
-    # Quoted, so that a spreadsheet that splits on semicolons cannot start a new cell inside a label.
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_inert, row) for row in (header, *rows))
-    return Document(f"tables/{name}.csv", text.getvalue().encode("utf-8-sig"))  # Excel needs the BOM.
-
-
-def mistake_lists(press: Press) -> Iterator[Document]:
-    results = press.results
-    for name, experiment in zip(file_names(results), results.experiments, strict=True):
-        if experiment.method.settings.get("mistakes"):
-            rows = [(each.row, each.actual, each.predicted, each.certainty) for each in experiment.mistakes]
-            yield csv_document(f"{name}-mistakes", ("row", "actual", "predicted", "score"), rows)
 
 
 def _ends(estimate: Estimate | Difference) -> tuple[float | None, ...]:
@@ -48,7 +25,7 @@ def _matrix(name: str, experiment: ExperimentResult) -> Iterator[Document]:
         yield csv_document(f"{name}-matrix", ("actual (rows) by predicted (columns)", *classes), grid)
 
 
-def csv_tables(press: Press) -> Iterator[Document]:
+def documents(press: Press) -> Iterator[Document]:
     """An undefined value is an empty cell."""
     results = press.results
     experiments, ends = results.experiments, ("value", "low", "high")
@@ -96,17 +73,5 @@ def csv_tables(press: Press) -> Iterator[Document]:
         )
     ]
     if changes:
-        header = (
-            "baseline",
-            "candidate",
-            "metric",
-            "class",
-            "before",
-            "after",
-            "difference",
-            "low",
-            "high",
-            "p",
-            "p_holm",
-        )
+        header = ("baseline", "candidate", "metric", "class", "before", "after", "difference", *ends[1:], "p", "p_holm")
         yield csv_document("comparisons", header, changes)

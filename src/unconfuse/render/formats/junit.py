@@ -8,6 +8,8 @@ from unconfuse.render.press import Press
 from unconfuse.render.templating import printable
 from unconfuse.results import GateResult, Results
 
+ENDINGS = (".xml",)
+
 
 def _as_gates(results: Results) -> Iterator[GateResult]:
     for each in results.experiments:
@@ -19,7 +21,7 @@ def _as_gates(results: Results) -> Iterator[GateResult]:
         )
 
 
-def junit_report(press: Press) -> Iterator[Document]:
+def documents(press: Press) -> Iterator[Document]:
     results = press.results
     gates = results.gates or list(_as_gates(results))
     counts = {

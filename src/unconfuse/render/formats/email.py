@@ -12,12 +12,13 @@ from email.utils import format_datetime
 from unconfuse.errors import UnconfuseError
 from unconfuse.render import palette
 from unconfuse.render.document import Document
+from unconfuse.render.formats import pdf as report_on_paper
 from unconfuse.render.press import Press
-from unconfuse.render.report import pdf_report
 from unconfuse.render.templating import printable
 from unconfuse.render.views.brief import BriefView, ever_shorter
 from unconfuse.wording import long_date, shortened
 
+ENDINGS = (".eml",)
 _MAX_HTML_BYTES = 44_000  # under 60 kB once encoded; Gmail clips near 100 kB
 _LOGO_ID = "logo@unconfuse.invalid"
 
@@ -38,9 +39,9 @@ def _one_line(text: str) -> str:
     return " ".join(printable(text).split())
 
 
-def email_message(press: Press) -> Iterator[Document]:
+def documents(press: Press) -> Iterator[Document]:
     try:
-        pdf, failure = next(pdf_report(press)), None
+        pdf, failure = next(report_on_paper.documents(press)), None
     except UnconfuseError as error:
         pdf, failure = None, error
     look = press.results.presentation

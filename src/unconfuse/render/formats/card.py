@@ -9,8 +9,8 @@ from markupsafe import Markup
 
 from unconfuse.render import authored
 from unconfuse.render.document import Document, file_names
-from unconfuse.render.pdf import print_pdf
 from unconfuse.render.press import Press
+from unconfuse.render.printing import print_pdf
 from unconfuse.render.templating import printable
 from unconfuse.render.views.card import CardView
 from unconfuse.results import ExperimentResult, Results
@@ -69,7 +69,7 @@ def _metadata(results: Results) -> Markup:
     )
 
 
-def cards(press: Press) -> Iterator[Document]:
+def documents(press: Press) -> Iterator[Document]:
     each_card = [
         (f"cards/{name}", Press(card_results(press.results, experiment), press.overrides))
         for name, experiment in zip(file_names(press.results), press.results.experiments, strict=True)

@@ -1,0 +1,56 @@
+"""One run's options, and what it made or met."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from unconfuse.errors import UnconfuseError
+
+if TYPE_CHECKING:
+    from unconfuse.helper import Helper
+
+
+@dataclass
+class Run:
+    label: str | None = None
+    date: datetime | None = None
+    accept: bool = False
+    progress: Callable[[str], object] = lambda _: None
+    helper: Helper | None = None
+    written: list[Path] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    @contextmanager
+    def carrying_on(self) -> Iterator[None]:
+        """One part's failure does not cost the others."""
+        try:
+            yield
+        except UnconfuseError as error:
+            self.errors.append(str(error))
+
+
+def now() -> datetime:
+    return datetime.now(UTC).astimezone().replace(microsecond=0)
+
+
+def run_time(date: str | datetime | None) -> datetime | None:
+    """The time to file a run under. A bare date gets the present time of day."""
+    if date is None:
+        return None
+    present = now()
+    try:
+        moment = datetime.fromisoformat(date) if isinstance(date, str) else date
+    except ValueError:
+        raise UnconfuseError(f"The date `{date}` is not clear. Write it as 2027-01-31 or 2027-01-31T02:00.") from None
+    if isinstance(date, str) and len(date) <= len("2027-01-31"):
+        moment = datetime.combine(moment.date(), present.time())
+    moment = moment if moment.tzinfo else moment.astimezone()
+    if moment.replace(microsecond=0) > present:
+        raise UnconfuseError(f"The date {date} is in the future, and would hide that run from the ones before it.")
+    return moment
