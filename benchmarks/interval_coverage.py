@@ -83,8 +83,7 @@ def report(results, describe):
         worst = min(own, key=lambda setting: own[setting][0])
         print(
             f"| {kind[0]} | {kind[1]} | {len(own)} | {shares.mean():.1%} | {(shares >= 0.9).sum()} | "
-            f"{shares.min():.1%} "
-            f"| {describe(worst)} | {sum(flat for _, flat in own.values())} |"
+            f"{shares.min():.1%} | {describe(worst)} | {sum(flat for _, flat in own.values())} |"
         )
 
 

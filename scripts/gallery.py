@@ -76,6 +76,20 @@ def many(random):
     ]
 
 
+def troubled(random):
+    columns = {name: values[:4000] for name, values in scored(random, 1.9).items()}
+    columns["p_fraud"] = np.where(random.random(4000) < 0.02, np.nan, columns["p_fraud"] ** 0.4)
+    return [
+        (columns, FRAUD | {"invalid": "drop", "quiz": False, "threshold": 0.75, "target": 3, "slices": ["country"]})
+    ]
+
+
+GATES = [
+    {"metric": "accuracy", "min": 0.8},
+    {"metric": "recall", "class": "*", "min": 0.75},
+    {"metric": "macro_f1", "min": 0.65},
+    {"metric": "mcc", "min": 0.2},
+]
 FRAUD = {
     "costs": {"false_negative": 200, "false_positive": 5},
     "prevalence": "0.5%",
@@ -101,6 +115,9 @@ CASES = {  # each gives its experiments, as columns and settings
     "markup": lambda random: [(labelled(MARKUP, 900, random), {"name": "<b>../x</b>"})],
     "multi-label": lambda random: [(tagged(random), {"task": "multilabel", "noun": "articles"})],
     "two-scored": lambda _: [(scored(np.random.default_rng(1), separation), {}) for separation in (1.6, 2.2)],
+    "many-warnings": troubled,
+    "gates": lambda random: [(labelled(3, 900, random, recall), {}) for recall in (0.9, 0.7, 0.72, 0.6)],
+    "three-tasks": lambda random: [(labelled(size, 900, random), {}) for size in (2, 4, 20)],
     "failed": lambda random: [(labelled(3, 600, random), {}), ({"actual": ["a", None], "predicted": ["a", "b"]}, {})],
     "a-year": lambda random: [(labelled(["billing", "login", "legal"], 1500, random, [0.78, 0.95, 0.8], 2), {})],
 }
@@ -127,7 +144,7 @@ def build(name, root, formats=FORMAT_NAMES, nights=364):
         columns = labelled(["billing", "login", "legal"], 1500, random, [0.9 - 0.12 * night / nights, 0.95, 0.8], 2)
         day = date.today() - timedelta(nights - night)
         unconfuse.build(configured(folder / "data", [(columns, {})]) | history, folder, ["junit"], date=str(day))
-    config = configured(folder / "data", CASES[name](random)) | history
+    config = configured(folder / "data", CASES[name](random)) | history | ({"gates": GATES} if name == "gates" else {})
     with suppress(unconfuse.UnconfuseError if name == "failed" else ()):
         unconfuse.build(config, folder, formats)
     if "pdf" in formats:

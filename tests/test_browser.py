@@ -4,7 +4,7 @@ import runpy
 import shutil
 
 import pytest
-from helpers import ROOT
+from helpers import ROOT, pdf_pages
 
 pytestmark = pytest.mark.browser
 
@@ -15,9 +15,12 @@ PAGES = {
     "long-labels": ["report.html"],
     "multi-label": ["report.html"],
     "two-scored": ["report.html"],
-    "failed": ["report.html"],
+    "gates": ["report.html"],
     "a-year": ["report.html", "history/index.html"],
 }
+# These hold the verdicts, so they must be whole without scrolling sideways.
+CLIPPED_FIGURES = """[...document.querySelectorAll(".wide:has(.changes), .board .wide")]
+    .filter(each => each.scrollWidth > each.clientWidth + 1).map(each => "clipped: " + each.innerText.slice(0, 60))"""
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
@@ -55,6 +58,7 @@ def test_pages_are_accessible_self_contained_and_fit_the_screen(browser, tmp_pat
             page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
             if page.evaluate("document.documentElement.scrollWidth") > width:
                 faults.append(f"{address} is wider than {width}")
+            faults += page.evaluate(CLIPPED_FIGURES)
             faults[:0] = [
                 (address, width, each["id"], each["nodes"][0]["html"][:150])
                 for each in Axe().run(page).response["violations"]
@@ -75,3 +79,11 @@ def test_long_tables_sort_and_filter_and_work_without_scripts(browser, tmp_path)
     assert sizes == sorted(sizes) and sizes[0] < 1000 < sizes[-1]
     page.get_by_label("Filter").fill("class 3")
     assert page.locator(".long tbody tr:visible").count() == 11
+
+
+def test_a_printout_has_the_answers_and_no_empty_section(browser, tmp_path):
+    page = browser.new_page()
+    page.goto((built("2-classes", tmp_path) / "report.html").as_uri())
+    text = " ".join(" ".join(pdf_pages(page.pdf())).split())
+    assert "306" in text.split("Check your reading")[1]
+    assert "Misclassified rows" not in text and "Guide Method" not in text

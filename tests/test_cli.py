@@ -47,7 +47,8 @@ def test_one_bad_experiment_does_not_cost_the_others_or_leak_ids(project):
     run = cli("build", config)
     text = visible_text((project.folder / "reports/report.html").read_text())
     assert run.returncode == 2 and "alice" in run.stderr and "Traceback" not in run.stderr
-    assert text.index("bad.csv, line 3") < text.index("70 of 75")
+    assert text.index("could not be read") < text.index("70 of 75")
+    assert text.index("bad.csv, line 3") < text.index("What it got right")
     assert "alice" not in text and str(project.folder) not in text
 
 

@@ -280,7 +280,7 @@ def with_template(project, block):
 
 def test_a_template_overrides_one_block_and_inherits_the_rest(project):
     text = with_template(project, "<h1>Ours: {{ title }}</h1>")
-    assert "Ours: m" in text and "What to try" in text
+    assert "Ours: m" in text and "Class by class" in text
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import sys
 
 import numpy as np
 import pytest
-from helpers import ROOT, cli, severities, visible_text
+from helpers import ROOT, cli, report_html, severities, visible_text
 
 import unconfuse
 from unconfuse import UnconfuseError
@@ -264,3 +264,21 @@ def holds(whole, part):
     if isinstance(part, dict):
         return all(key in whole and holds(whole[key], value) for key, value in part.items())
     return all(map(holds, whole, part)) and len(whole) == len(part) if isinstance(part, list) else whole == part
+
+
+def test_a_trend_reaches_back_to_the_run_that_tonight_is_compared_with(project, monkeypatch):
+    monkeypatch.setattr("unconfuse.history.past._RUNS_IN_A_TREND", 6)
+    monkeypatch.setattr("unconfuse.history.past._RUNS_ALL_SHOWN", 3)
+    for day in range(1, 13):
+        results = night(project, a=480 - day % 2, options={"date": f"2020-01-{day:02}"})
+    trend = results.history.experiments["model"].trend
+    assert against(results)["reference"].baseline_run.created == trend[0].created
+    assert [(point.created.day, point.runs_ago) for point in trend] == [
+        (1, 11),
+        (4, 8),
+        (7, 5),
+        (10, 2),
+        (11, 1),
+        (12, 0),
+    ]
+    assert "6 of the last 12 runs" in visible_text(report_html(results))

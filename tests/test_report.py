@@ -33,15 +33,14 @@ def test_the_hunger_report_teaches_with_its_own_counts():
     text = visible_text(page)
     in_order = [
         "77.1%",
+        "Next:",
         "Predicted",
         "Actual",
         "Type II",
         "Type I)",
-        "How good",
+        "Judge it by accuracy",
         "Class by class",
         "110 divided by 110 + 45 = 71.0%",
-        "Judge it by accuracy",
-        "What to try",
         "Check your reading",
         "Answers",
     ]

@@ -316,6 +316,10 @@ class Comparison(Record):
     verdict: Verdict
 
     @property
+    def is_reweighted(self) -> bool:
+        return abs((self.headline_test.value or 0) - (self.differences[self.headline].value or 0)) > 1e-9
+
+    @property
     def baseline_in_words(self) -> str:
         run = self.baseline_run
         if run is None:

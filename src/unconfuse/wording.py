@@ -13,6 +13,7 @@ UNDEFINED = "undefined"
 _LONGEST_NAME_IN_PROSE = 72
 _LONGEST_PHRASE = 40
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\ufffe\uffff]")
 _MONTHS = "January February March April May June July August September October November December"
 _NOISE = 1e-13  # what summing weights in floating point can leave behind
 
@@ -103,6 +104,11 @@ def p_value(p: float) -> str:
 
 def ratio(value: float) -> str:
     return count(round(value, 1 if value < 10 else 0))
+
+
+def printable(text: str) -> str:
+    """Control characters are not allowed in XML, and direction overrides could reverse the figures after them."""
+    return _UNPRINTABLE.sub("\ufffd", text)
 
 
 def shortened(name: str, longest: int = _LONGEST_NAME_IN_PROSE) -> str:

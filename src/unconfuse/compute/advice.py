@@ -80,19 +80,17 @@ def _commonest_mistake(facts: Facts) -> Iterator[Advice]:
         misses, alarms = sample.mass.fn[task.positive], sample.mass.fp[task.positive]
         yield Advice(
             title="Decide which mistake is worse.",
-            text=f"It has {plural(misses, 'miss', 'misses')} and {plural(alarms, 'false alarm')}. A lower "
-            "threshold trades "
-            "misses for false alarms, and a higher one does the reverse. Set `costs` to see what each "
-            "choice would cost.",
+            text=f"It has {plural(misses, 'miss', 'misses')} and {plural(alarms, 'false alarm')}. A lower threshold "
+            "trades misses for false alarms, and a higher one does the reverse. Set `costs` to see what each choice "
+            "would cost.",
         )
     else:
         share = percent(top.count / (sample.total - sample.right))
         yield Advice(
             title="Start with the commonest mistake.",
             text=f"It mistook {quoted(facts.name(top.actual))} for {quoted(facts.name(top.predicted))} in "
-            f"{facts.noun(top.count)}, "
-            f"{share} of all its mistakes. Read some: "
-            "the labels may be wrong, the two classes may overlap, or the model may lack what tells them apart.",
+            f"{facts.noun(top.count)}, {share} of all its mistakes. Read some: the labels may be wrong, the two "
+            "classes may overlap, or the model may lack what tells them apart.",
         )
 
 
@@ -130,9 +128,7 @@ def _against_imbalance(facts: Facts) -> Iterator[Advice]:
     )
     yield Advice(
         title="Or rebalance the training data, never the test set.",
-        text=f"Under-sample {large} by keeping 1 in {times}; over-sample {small} by using each {noun.one} "
-        f"{times} times; or "
-        f"synthesise {ratio(facts.size_ratio - 1)} new {small} {noun.many} per real one. Real ones are better, but "
-        f"rare {noun.many} "
-        "can be costly to collect, so equal classes are not always possible.",
+        text=f"Under-sample {large} by keeping 1 in {times}; over-sample {small} by using each {noun.one} {times} "
+        f"times; or synthesise {ratio(facts.size_ratio - 1)} new {small} {noun.many} per real one. Real ones are "
+        f"better, but rare {noun.many} can be costly to collect, so equal classes are not always possible.",
     )

@@ -57,8 +57,7 @@ def _movement(comparison: Comparison) -> str:
     metric, test = METRICS[comparison.headline], comparison.headline_test
     assert test.before is not None and test.after is not None and test.value is not None
     before, after = told_apart(test.before, test.after, metric.unit)
-    reweighted = abs((comparison.differences[metric.id].value or 0) - test.value) > 1e-9
-    name = f"At the baseline's mix of classes, {metric.in_a_sentence}" if reweighted else metric.name
+    name = f"At the baseline's mix of classes, {metric.in_a_sentence}" if comparison.is_reweighted else metric.name
     return (
         f"{name} stayed at {after}."
         if before == after

@@ -289,10 +289,9 @@ def _prevalence_gap(facts: Facts) -> Seen | None:
         "warning",
         f"In production, precision would fall to {percent(expected.precision.value)}.",
         f"It is {percent(tested.precision.value)} here, where {percent(tested.prevalence)} of {facts.noun.many} are "
-        "positive. At "
-        f"{percent(expected.prevalence)}, every 1,000 bring {amount(expected.false_alarms_per_thousand.value or 0)} "
-        "false alarms "
-        f"beside {amount(expected.found_per_thousand.value or 0)} real finds.",
+        f"positive. At {percent(expected.prevalence)}, every 1,000 bring "
+        f"{amount(expected.false_alarms_per_thousand.value or 0)} false alarms beside "
+        f"{amount(expected.found_per_thousand.value or 0)} real finds.",
         "Plan for that many false alarms, or raise the threshold.",
     )
 

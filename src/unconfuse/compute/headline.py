@@ -17,9 +17,8 @@ def _suited(facts: Facts) -> tuple[str, str]:
     if facts.multilabel:
         return (
             "macro_f1",
-            f"Each {facts.noun.one} can have several labels or none. Macro F1 counts every label the same, "
-            "and gives no "
-            "credit for the many that are rightly left off.",
+            f"Each {facts.noun.one} can have several labels or none. Macro F1 counts every label the same, and gives "
+            "no credit for the many that are rightly left off.",
         )
     if len(sample.present) < 2:
         return "accuracy", "Only one class has any rows, so accuracy is the share of that class that is found."
@@ -52,9 +51,8 @@ def choose_headline(facts: Facts) -> Headline:
     chosen = facts.settings.headline or suited
     if chosen not in facts.metrics:
         raise UnconfuseError(
-            f"`headline` is {chosen}, which needs a positive class, scores or costs that this experiment "
-            "does not have. "
-            f"Add them, or choose from {listed(list(facts.metrics), 30, 'or')}.",
+            f"`headline` is {chosen}, which needs a positive class, scores or costs that this experiment does not "
+            f"have. Add them, or choose from {listed(list(facts.metrics), 30, 'or')}.",
             setting="headline",
         )
     if chosen != suited:
@@ -78,13 +76,12 @@ def _against_target(facts: Facts, chosen: str, target: float) -> str:
             f"`target` is {target:g}, which {metric.in_a_sentence} cannot reach. Write a share as 0.8 or 80%.",
             setting="target",
         )
-    goal = without_point_zero(figure(target, metric.unit))
+    level = without_point_zero(figure(target, metric.unit))
+    goal = f"the {level} target" if metric.unit == "share" else f"the target of {level}"
     if estimate.value is None:
-        return f"{metric.name} is undefined, so the {goal} target is not met."
+        return f"{metric.name} is undefined, so {goal} is not met."
     value = told_apart(estimate.value, target, metric.unit)[0]
     ends = [reaches(end, target, chosen) for end in (estimate.low, estimate.high)]
     doubt = "" if ends[0] == ends[1] else ", though the gap is within noise"
-    return (
-        f"{metric.name} of {value} {'meets' if reaches(estimate.value, target, chosen) else 'misses'} the {goal} "
-        f"target{doubt}."
-    )
+    outcome = "meets" if reaches(estimate.value, target, chosen) else "misses"
+    return f"{metric.name} of {value} {outcome} {goal}{doubt}."

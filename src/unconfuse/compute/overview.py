@@ -14,6 +14,7 @@ from unconfuse.results import (
 )
 from unconfuse.wording import continued, names, plural, quoted, sentences
 
+_ALL_GOOD = "Each does clearly better than a model that ignores its input."
 _SHARED_STATES = {
     "critical": "have a critical problem",
     "warning": "need attention",
@@ -89,7 +90,7 @@ def _worst_off(experiments: list[ExperimentResult], total: int) -> tuple[str, st
     if alike == 1:
         return _about(first), verdict.text
     subject = f"{alike} of {total}" if alike < total else "Both" if total == 2 else f"All {total}"
-    text = "No serious problem was found." if verdict.status == "good" else sentences(_about(first), verdict.text)
+    text = _ALL_GOOD if verdict.status == "good" else sentences(_about(first), verdict.text)
     return f"{subject} experiments {_SHARED_STATES[verdict.status]}.", text
 
 

@@ -95,8 +95,8 @@ def parse(content: bytes, name: str) -> Node:
         begun = f" ({error.context} on line {error.context_mark.line + 1})" if error.context_mark else ""
         raise builder.refusal(
             line,
-            f"not valid YAML: {error.problem}{begun}. Indent with spaces, not tabs, "
-            "and put 'single quotes' around text that holds : # * [ or a backslash.",
+            f"not valid YAML: {error.problem}{begun}. Indent with spaces, not tabs, and put 'single quotes' around "
+            "text that holds : # * [ or a backslash.",
         ) from error
     except yaml.reader.ReaderError as error:
         line = content[: error.position].count(b"\n") + 1

@@ -43,9 +43,8 @@ def resolve_costs(settings: Experiment, observations: Observations, declared: Cl
         mistakes = ((row, column) for row in range(size) for column in range(size) if row != column)
         if gap := next((pair for pair in mistakes if pair not in listed and classes.names[pair[0]] != NO_ANSWER), None):
             raise _refusal(
-                f"does not say what answering {quoted(classes.names[gap[1]])} for "
-                f"{quoted(classes.names[gap[0]])} costs. "
-                f"Add it, or add `{_DEFAULT}: 1` for every mistake that is not listed."
+                f"does not say what answering {quoted(classes.names[gap[1]])} for {quoted(classes.names[gap[0]])} "
+                f"costs. Add it, or add `{_DEFAULT}: 1` for every mistake that is not listed."
             )
     return Costs(listed, flat.get(_DEFAULT, 0.0))
 

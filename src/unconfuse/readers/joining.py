@@ -62,8 +62,8 @@ def check_joinable_by_row(predictions: Records, truth: Records, settings: Experi
     if len(predictions) != len(truth):
         raise UnconfuseError(
             f"{predictions.table.name} has {plural(len(predictions), 'row')} and {truth.table.name} has "
-            f"{len(truth):,}, "
-            "so they cannot be joined by row. Make them cover the same rows, or give both an `id` column."
+            f"{len(truth):,}, so they cannot be joined by row. Make them cover the same rows, or give both an `id` "
+            "column."
         )
     if is_off(settings, "id") or min(len(each.table.header) for each in (predictions, truth)) == 1:
         return

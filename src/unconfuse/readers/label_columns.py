@@ -95,9 +95,8 @@ def find_label_columns(
         actual = {label: column for label, column in actual.items() if declared.find(label) is not None}
     if not actual:
         raise UnconfuseError(
-            f"{true_table.name}: no true labels were found. Give a column of lists, or a 0/1 column for "
-            "each label, and "
-            "name it or their prefix with `columns: {actual: ..., predicted: ...}`.",
+            f"{true_table.name}: no true labels were found. Give a column of lists, or a 0/1 column for each label, "
+            "and name it or their prefix with `columns: {actual: ..., predicted: ...}`.",
             private=describe_columns(true_table.header),
         )
     if not predicted and table is not true_table and not is_off(settings, "predicted"):

@@ -17,9 +17,8 @@ _Pairs = dict[tuple[str, str], float]
 def check_sizes(column: Labels) -> None:
     if long := [label for label in column.distinct if len(label) > MAX_LABEL_LENGTH]:
         raise UnconfuseError(
-            f"{column.place(long)}: a label in the column `{column.name}` has {len(long[0]):,} characters; "
-            "the limit is "
-            f"{MAX_LABEL_LENGTH:,}. Check that it is the right column, and shorten the label."
+            f"{column.place(long)}: a label in the column `{column.name}` has {len(long[0]):,} characters; the limit "
+            f"is {MAX_LABEL_LENGTH:,}. Check that it is the right column, and shorten the label."
         )
 
 
@@ -100,9 +99,8 @@ def check_comparable(actual: Labels, predicted: Labels, labelling: Labelling, am
     strange_rows = sum(rows for (_, answer), rows in pairs.items() if answer in strangers)
     if len(strangers) > 2 * len(truths) and strange_rows > sum(pairs.values()) / 2:
         raise UnconfuseError(
-            f"{start()} has {plural(len(strangers), 'label')} that the truth never has, so it looks like "
-            "ids, scores or "
-            "free text. Name the right column with `columns`, or set `classes` and `invalid: wrong`.",
+            f"{start()} has {plural(len(strangers), 'label')} that the truth never has, so it looks like ids, scores "
+            "or free text. Name the right column with `columns`, or set `classes` and `invalid: wrong`.",
             private=shown,
         )
     if renamed := _renaming(truths, answers, pairs):

@@ -86,9 +86,8 @@ def read_lists(records: Records, name: str) -> Floats:
         lists = batch.to_series()
         if len(uneven := (lists.list.len() != width).arg_true()):
             raise UnconfuseError(
-                f"{records.place(start + uneven[0])}: `{name}` holds {len(lists[uneven[0]])} values, where "
-                "the first row "
-                f"has {width}. Give one probability per class in every row."
+                f"{records.place(start + uneven[0])}: `{name}` holds {len(lists[uneven[0]])} values, where the first "
+                f"row has {width}. Give one probability per class in every row."
             )
         values[start : start + batch.height] = lists.list.to_array(width).to_numpy()
         start += batch.height

@@ -88,9 +88,8 @@ def find_class_columns(table: Table, roles: Roles, settings: Experiment, classes
     fullest = [members for members in candidates if len(members) == max(map(len, candidates))]
     if len(fullest) > 1:
         raise UnconfuseError(
-            f"{table.name}: `{ClassColumns(fullest[0], False)}` and `{ClassColumns(fullest[1], False)}` could "
-            "each be the "
-            "scores. Choose with `columns: {probabilities: [...]}`, or use neither with `probabilities: none`."
+            f"{table.name}: `{ClassColumns(fullest[0], False)}` and `{ClassColumns(fullest[1], False)}` could each be "
+            "the scores. Choose with `columns: {probabilities: [...]}`, or use neither with `probabilities: none`."
         )
     return ClassColumns(fullest[0], declared=False) if fullest else None
 

@@ -274,9 +274,8 @@ class Scoring:
         if threshold is None and self.predicted is None:
             if not within_unit_range(score):
                 raise _UnusableError(
-                    f"is a score from {amount(float(np.nanmin(score)))} to {amount(float(np.nanmax(score)))}, a "
-                    "scale on which the "
-                    "default cut of 0.5 means nothing. Set `threshold`."
+                    f"is a score from {amount(float(np.nanmin(score)))} to {amount(float(np.nanmax(score)))}, a scale "
+                    "on which the default cut of 0.5 means nothing. Set `threshold`."
                 )
             threshold = 0.5
         self.positive = positive

@@ -186,9 +186,9 @@ def _check_guesses(loaded: Loaded, settings: Experiment, actual: Ints, predicted
         return
     if len(np.unique(keys, axis=0)) == loaded.amounts.rows.sum() and (table.sample(name).cast(str) != "1").any():
         raise UnconfuseError(
-            f"{table.name}: no pair of labels repeats{' within a slice' * bool(settings.slices)}, so `{name}` may "
-            "say how many cases "
-            f"each row stands for. If so, set `columns: {{count: {name}}}`; if not, `columns: {{count: none}}`."
+            f"{table.name}: no pair of labels repeats{' within a slice' * bool(settings.slices)}, so `{name}` may say "
+            f"how many cases each row stands for. If so, set `columns: {{count: {name}}}`; if not, `columns: {{count: "
+            "none}`."
         )
 
 

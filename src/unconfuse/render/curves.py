@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from markupsafe import Markup
 
 from unconfuse.render import palette
-from unconfuse.render.drawing import PAGE_WIDTH, drawn
+from unconfuse.render.drawing import DASHES, PAGE_WIDTH, drawn
 from unconfuse.render.views.names import display_names, text_width
 from unconfuse.results import Calibration, Curve, ExperimentResult
 from unconfuse.wording import listed, quoted, sentences
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _SIDE, _GAP, _BELOW, _ABOVE, _LEGEND_ROW = 124, 39, 27, 16, 11
-_DASHES = ("-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1.5, 1, 1.5)), (0, (2.5, 2.5)), (0, (8, 2)))
 _MARKERS = "osD^vP"
 _NO_SKILL: dict[str, Any] = {"color": palette.MUTED, "linewidth": 0.6, "linestyle": (0, (2, 2))}
 
@@ -96,8 +95,7 @@ def _caption(experiments: list[ExperimentResult], curves: list[Curve], calibrati
     averaged = bool(curves) and curves[0].name not in first.per_class
     return sentences(
         f"Each point of a curve is one threshold{f'; the curves are the {curves[0].name}' if averaged else ''}. The "
-        "dot is where "
-        f"the model runs now, and the dashed line is no skill."
+        "dot is where the model runs now, and the dashed line is no skill."
         if curves
         else None,
         (
@@ -112,7 +110,7 @@ def _caption(experiments: list[ExperimentResult], curves: list[Curve], calibrati
 
 
 def _style(number: int) -> dict[str, Any]:
-    return {"color": palette.SERIES[number], "linestyle": _DASHES[number]}
+    return {"color": palette.SERIES[number], "linestyle": DASHES[number]}
 
 
 def _frame(axes: "Axes", title: str, across: str, up: str) -> None:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _LOADING = Lock()
 POINTS_PER_INCH = 72
 PAGE_WIDTH = 490  # points between the margins; figures are drawn at their printed size
+DASHES = ("-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1.5, 1, 1.5)), (0, (2.5, 2.5)), (0, (8, 2)))  # for greyscale
 _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "text.parse_math": False,

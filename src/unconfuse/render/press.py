@@ -22,9 +22,7 @@ class Press:
     results: Results
     overrides: Path | None = None  # the user's templates
     helper: Helper | None = None
-    pages: dict[bool, Callable[[], str]] = field(
-        default_factory=dict
-    )  # the report as begun, by whether it is for paper
+    pages: dict[bool, Callable[[], str]] = field(default_factory=dict)  # the report as begun, for paper or not
     printed: dict[str, Document] = field(default_factory=dict)  # so that the email does not print the PDF again
 
     def page(self, template: str, **context: Any) -> str:

@@ -55,9 +55,9 @@ class _MissingGlyphs(logging.Handler):
         affected = [text for text in dict.fromkeys(texts) if self.characters.intersection(text)]
         packages = " ".join(sorted(set(map(_font_package, self.characters))))
         return (
-            f"{document} shows boxes in {names(affected or sorted(self.characters))}, because no installed "
-            "font has those "
-            f"characters. Install Noto fonts (Debian and Ubuntu: sudo apt-get install {packages}) and render again.",
+            f"{document} shows boxes in {names(affected or sorted(self.characters))}, because no installed font has "
+            f"those characters. Install Noto fonts (Debian and Ubuntu: sudo apt-get install {packages}) and render "
+            "again.",
         )
 
 

@@ -17,37 +17,19 @@ from unconfuse import wording
 from unconfuse.errors import UnconfuseError
 from unconfuse.render import palette
 from unconfuse.render.views.figures import span
+from unconfuse.render.views.names import without_endless_words
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel holds the templates inside the package; a checkout holds them at its top.
 TEMPLATES = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent.parent / "templates"
 
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\ufffe\uffff]")
-_WORDING = (
-    "amount",
-    "change",
-    "count",
-    "exactly",
-    "figure",
-    "long_date",
-    "names",
-    "p_value",
-    "percent",
-    "plural",
-    "quoted",
-    "shortened",
-)
+_WORDING = "amount change count exactly figure long_date names p_value percent plural quoted shortened"
 STATUS_WORDS = {
     "critical": "Critical",
     "warning": "Needs attention",
     "unclear": "Too few rows to tell",
     "good": "No serious problem",
 }
-
-
-def printable(text: str) -> str:
-    """Control characters are not allowed in XML, and direction overrides could reverse the figures after them."""
-    return _UNPRINTABLE.sub("\ufffd", text)
 
 
 def prose(text: str) -> Markup:
@@ -111,10 +93,11 @@ def _environment(ending: str, overrides: Path | None) -> Environment:
         lstrip_blocks=True,
         auto_reload=overrides is not None,
     )
-    environment.filters |= {name: getattr(wording, name) for name in _WORDING}
+    environment.filters |= {name: getattr(wording, name) for name in _WORDING.split()}
     environment.filters |= {
         "prose": markdown_prose if ending == ".md" else prose,
         "span": span,
+        "without_endless_words": without_endless_words,
         "status_word": STATUS_WORDS.get,
     }
     environment.globals |= {
@@ -136,7 +119,7 @@ def compile_ahead() -> None:
 
 def render_template(name: str, overrides: Path | None = None, **context: Any) -> str:
     try:
-        return printable(_environment(Path(name).suffix, overrides).get_template(name).render(context))
+        return wording.printable(_environment(Path(name).suffix, overrides).get_template(name).render(context))
     except Exception as error:
         # Jinja puts template lines in the traceback. If one is the user's, so is the mistake.
         frames = [(frame.filename, frame.lineno) for frame in extract_tb(error.__traceback__)]

@@ -1,11 +1,13 @@
 """An experiment's headline metric and weakest classes over the archived runs."""
 
-from typing import TYPE_CHECKING
+from bisect import bisect_left
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
 from unconfuse.render import palette
-from unconfuse.render.drawing import PAGE_WIDTH, drawn
+from unconfuse.render.drawing import DASHES, PAGE_WIDTH, drawn
 from unconfuse.render.views.names import display_names, text_width
 from unconfuse.results import Definition, TrendPoint
 from unconfuse.wording import figure, long_date, without_point_zero
@@ -16,13 +18,14 @@ if TYPE_CHECKING:
 
 _HEIGHT, _BELOW, _ABOVE, _LEFT = 140, 16, 17, 34
 _LABEL_SPACING = 9
+_DAYS_WITHOUT_A_YEAR = 200
 _NAN = float("nan")
 Figures = list[tuple[float, float, float] | None]
 
 
 def trend_chart(points: list[TrendPoint], headline: Definition, key: str) -> Markup:
     classes = list(points[-1].recalls)
-    labels = display_names(classes, 16)
+    labels, places = display_names(classes, 16), positions(points)
     right = 10 + 7.5 * max(map(text_width, labels), default=0)
     width = (PAGE_WIDTH - 2 * _LEFT - right - 16) / 2
 
@@ -31,9 +34,9 @@ def trend_chart(points: list[TrendPoint], headline: Definition, key: str) -> Mar
             canvas.add_axes((x / PAGE_WIDTH, _BELOW / _HEIGHT, width / PAGE_WIDTH, 1 - (_BELOW + _ABOVE) / _HEIGHT))
             for x in (_LEFT, 2 * _LEFT + width + 16)
         )
-        _series(overall, [point.headline for point in points], palette.INK)
-        for name, colour in zip(classes, palette.SERIES, strict=False):
-            _series(by_class, [point.recalls.get(name) for point in points], colour)
+        _series(overall, places, [point.headline for point in points], palette.INK)
+        for name, colour, dashes in zip(classes, palette.SERIES, DASHES, strict=False):
+            _series(by_class, places, [point.recalls.get(name) for point in points], colour, dashes)
         _frame(overall, headline.name, points, headline)
         _frame(by_class, "Recall of the weakest classes", points, headline.model_copy(update={"unit": "share"}))
         # Each line is named at its end, from the lowest up, nudged apart where they meet.
@@ -47,26 +50,37 @@ def trend_chart(points: list[TrendPoint], headline: Definition, key: str) -> Mar
 
     first, last = (figure(point.headline and point.headline[0], headline.unit) for point in (points[0], points[-1]))
     description = (
-        f"{headline.name} over {len(points)} runs, from {first} to {last}, and the recall of the weakest classes."
+        f"{headline.name} over {places[-1] + 1} runs, from {first} to {last}, and the recall of the weakest classes."
     )
     return drawn(draw, PAGE_WIDTH, _HEIGHT, key=key, description=description)
 
 
-def _series(axes: "Axes", figures: Figures, colour: str) -> None:
+def positions(points: list[TrendPoint]) -> list[int]:
+    """In runs from the first."""
+    return [
+        at if each.runs_ago is None else (points[0].runs_ago or 0) - each.runs_ago for at, each in enumerate(points)
+    ]
+
+
+def _series(axes: "Axes", places: list[int], figures: Figures, colour: str, dashes: Any = "-") -> None:
     values, lows, highs = zip(*(each or (_NAN,) * 3 for each in figures), strict=True)
-    axes.fill_between(range(len(values)), lows, highs, color=colour, alpha=0.12, linewidth=0)
-    axes.plot(
-        values, color=colour, linewidth=1.1, marker="o", markersize=2.2, markevery=None if len(values) <= 31 else [-1]
-    )
+    axes.fill_between(places, lows, highs, color=colour, alpha=0.12, linewidth=0)
+    marked = None if len(values) <= 31 else [-1]
+    axes.plot(places, values, color=colour, linewidth=1, linestyle=dashes, marker="o", markersize=2.2, markevery=marked)
+
+
+def _date(moment: datetime, with_year: bool) -> str:
+    day, month, year = long_date(moment).split()
+    return f"{month[:3]} {year}" if with_year else f"{day} {month[:3]}"
 
 
 def _frame(axes: "Axes", title: str, points: list[TrendPoint], definition: Definition) -> None:
     from matplotlib.ticker import MaxNLocator
 
     axes.set_title(title, loc="left", size=8.5, weight="bold", y=1, pad=6)
-    ticks = sorted({round((len(points) - 1) * part / 3) for part in range(4)})
-    days = [long_date(points[tick].created).split() for tick in ticks]
-    axes.set_xticks(ticks, [f"{day} {month[:3]}" for day, month, _ in days], size=6.5)
+    places, is_long = positions(points), (points[-1].created - points[0].created).days > _DAYS_WITHOUT_A_YEAR
+    ticks = sorted({bisect_left(places, round(places[-1] * part / 3)) for part in range(4)})
+    axes.set_xticks([places[at] for at in ticks], [_date(points[at].created, is_long) for at in ticks], size=6.5)
     bottom, top = axes.get_ylim()
     levels = [each for each in MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(bottom, top) if bottom <= each <= top]
     levels = [each for each in levels if definition.unit == "amount" or each < 1 + 1e-9]
@@ -75,7 +89,7 @@ def _frame(axes: "Axes", title: str, points: list[TrendPoint], definition: Defin
     axes.set_axisbelow(True)
     axes.spines["left"].set_visible(False)
     if marks_changes(points):
-        for place in (place for place, point in enumerate(points) if point.new_test_set):
+        for place in (place for place, point in zip(places, points, strict=True) if point.new_test_set):
             axes.axvline(place - 0.5, color=palette.MUTED, linewidth=0.7, linestyle=(0, (1, 2)))
 
 

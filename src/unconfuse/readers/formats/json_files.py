@@ -43,8 +43,8 @@ def _parsed(text: str, name: str, line: int | None = None) -> Any:
     except (ValueError, RecursionError) as error:
         raise UnconfuseError(
             f"{name}, line {line or getattr(error, 'lineno', 1)}: not valid JSON "
-            f"({getattr(error, 'msg', 'too large')}). "
-            "Write the file with a JSON library, and check that it was not cut short."
+            f"({getattr(error, 'msg', 'too large')}). Write the file with a JSON library, and check that it was not "
+            "cut short."
         ) from error
 
 

@@ -22,9 +22,8 @@ def read_workbook(source: Source, hints: Hints) -> Part | None:
         return _read(fastexcel.read_excel(source.read()), source.name, hints)
     except fastexcel.FastExcelError as error:
         raise UnconfuseError(
-            f"Cannot read {source.name} as a workbook: it is damaged, protected by a password, or a zip of "
-            "other files. "
-            "Save it again as .xlsx or CSV."
+            f"Cannot read {source.name} as a workbook: it is damaged, protected by a password, or a zip of other "
+            "files. Save it again as .xlsx or CSV."
         ) from error
 
 

@@ -11,9 +11,9 @@ from unconfuse.render import authored
 from unconfuse.render.document import Document, file_names
 from unconfuse.render.press import Press
 from unconfuse.render.printing import print_pdf
-from unconfuse.render.templating import printable
 from unconfuse.render.views.card import CardView
 from unconfuse.results import ExperimentResult, Results
+from unconfuse.wording import printable
 
 _NOT_GIVEN = "unspecified"
 

@@ -5,8 +5,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from unconfuse.render.document import Document
 from unconfuse.render.press import Press
-from unconfuse.render.templating import printable
 from unconfuse.results import GateResult, Results
+from unconfuse.wording import printable
 
 ENDINGS = (".xml",)
 

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from unconfuse.render.views.experiment import ExperimentView
+from unconfuse.render.views.comparison import ComparisonView
 from unconfuse.render.views.figures import question
 from unconfuse.render.views.matrix import MatrixTable, matrix_table
+from unconfuse.render.views.overview import Entry
 from unconfuse.render.views.report import ReportView
-from unconfuse.results import WORST_FIRST, ExperimentResult, Results, Status, Verdict, superseded
-from unconfuse.wording import count, percent, plural, quoted, sentences, shortened
+from unconfuse.results import WORST_FIRST, ExperimentResult, Results, Verdict, superseded
+from unconfuse.wording import count, names, percent, plural, quoted, sentences, shortened
 
 _WHAT_TO_DO = {
     "critical": "Do not rely on {subject} until the team has looked into it.",
@@ -29,6 +30,7 @@ _OTHER_TERMS = {
     "class": ("Class", "One of the answers that the model can give."),
     "reference run": ("Reference run", "An earlier test, kept as the standard to meet."),
 }
+_FOR_ENGINEERS = ("score-unused", "below-majority", "miscalibrated", "stale-input", "not-compared")
 _F1 = "A score that is high only when the model misses little and is rarely wrong when it speaks up."
 
 
@@ -92,19 +94,21 @@ class BriefView:
         return _plain_verdict(self.results.verdict)
 
     @cached_property
-    def _ordered(self) -> list[tuple[ExperimentView, Status]]:
+    def _ordered(self) -> list[Entry]:
         """The worst first, except for a baseline that has been beaten."""
         beaten = superseded(self.results.comparisons)
-        entries = sorted(
+        return sorted(
             self.report.entries,
             key=lambda each: (each.experiment.result.name in beaten, WORST_FIRST.index(each.status)),
         )
-        return [(each.experiment, each.status) for each in entries]
 
     @property
     def what_to_do(self) -> str:
-        first, status = self._ordered[0][0].result, self.results.verdict.status
-        subject = "this model" if self.report.single else quoted(first.name)
+        first, status = self._ordered[0].experiment.result, self.results.verdict.status
+        if self.results.failures and status != "critical":
+            return "Ask the team to run the missing test again before deciding anything."
+        alarming = [each.experiment.result.name for each in self._ordered if each.status == status == "critical"]
+        subject = "this model" if self.report.single else names(alarming or [first.name], 3, "or")
         return _WHAT_TO_DO[status].format(subject=subject, many=first.noun.many)
 
     @cached_property
@@ -114,23 +118,25 @@ class BriefView:
             f"{quoted(failure.name)} could not be tested, as its results could not be read."
             for failure in results.failures
         ]
-        for each in self.report.comparisons:
-            comparison = each.result
-            if comparison.verdict.title != results.verdict.title:
-                changes.append(sentences(comparison.verdict.title, comparison.verdict.text))
-            elif comparison.fixed is not None and "It fixed" not in results.verdict.text:
-                noun = each.candidate.result.noun
-                changes.append(
-                    f"Against {comparison.baseline_in_words}, it now gets {noun(comparison.fixed)} right that were "
-                    f"wrong, and {count(comparison.broken or 0)} wrong that were right."
-                )
+        # Real changes first. Several that are only noise make one line.
+        moved = [each for each in self.report.comparisons if each.result.verdict.covers]
+        level = [each for each in self.report.comparisons if not each.result.verdict.covers]
+        better = [each for each in moved if each.result.verdict.covers == ["improvement"]]
+        grouped = [*(better if len(better) > 2 else []), *(level if len(level) > 2 else [])]
+        for each in (*moved, *level):
+            if not any(each is other for other in grouped):
+                changes += _change(each, results.verdict)
+        for group, state in ((better, "got better"), (level, "show no clear change")):
+            if len(group) > 2:
+                changes.append(f"{len(group)} models {state}: {names((each.result.candidate for each in group), 3)}.")
         for name, since in history.experiments.items() if history else ():
             whose = "" if self.report.single else f" for {quoted(name)}"
             changes += [
                 f"No longer so{whose}: {each.title}" for each in since.resolved_findings if each.severity == "critical"
             ]
-        if failed := len(self.report.failed_gates):
-            changes.append(f"{failed} of the team's {plural(len(results.gates), 'automatic check')} failed.")
+        for failed in self.report.gates_in_words:
+            who = "It" if self.report.single else names(failed.experiments, 3)
+            changes.append(f"{who} failed this gate: {failed.gate}.")
         most = min(2 + self.most_detailed, self.most_classes)
         return [
             *map(plain, changes[:most]),
@@ -139,8 +145,16 @@ class BriefView:
 
     @cached_property
     def accounts(self) -> list[Account]:
+        """Of the first, and of any other that leads or is in trouble."""
+        beaten, boards = superseded(self.results.comparisons), self.results.leaderboards
+        first, *others = self._ordered
+        telling = [
+            each
+            for each in others
+            if each.experiment.result.name not in beaten and (each.status != "good" or each.rank == 1 or not boards)
+        ]
         accounts = []
-        for view, _ in self._ordered[: self.most_detailed]:
+        for view in (each.experiment for each in [first, *telling][: self.most_detailed]):
             result = view.result
             is_small = len(result.classes) <= self.most_classes and not view.multilabel
             repeated = result.verdict.title == self.verdict.title or result.verdict.text in self.results.verdict.text
@@ -156,7 +170,7 @@ class BriefView:
         return accounts
 
     @property
-    def listed(self) -> list[tuple[str, Status, str]]:
+    def listed(self) -> list[tuple[str, Entry, str]]:
         """Every experiment's name, status and tally, if there are several."""
 
         def tally(result: ExperimentResult) -> str:
@@ -164,7 +178,7 @@ class BriefView:
             return f"{percent(share.value)} of {result.noun(result.n)}"
 
         shown = self._ordered[: self.most_listed] if len(self._ordered) > 1 else []
-        return [(shortened(view.result.name, 60), status, tally(view.result)) for view, status in shown]
+        return [(shortened(each.experiment.result.name, 60), each, tally(each.experiment.result)) for each in shown]
 
     @property
     def unlisted(self) -> int:
@@ -172,10 +186,11 @@ class BriefView:
 
     @property
     def cautions(self) -> list[str]:
-        """What limits the test itself."""
-        limits = ("imbalance", "small-sample", "rows-dropped")
-        own = self.accounts[0].result.findings if self.report.single else []
-        cautions = [sentences(each.title, each.detail) for each in own if each.code in limits]
+        """Weak points beyond the verdict, and what limits the test itself."""
+        first = self.accounts[0].result
+        own = [each for each in first.findings if each.code not in (*first.verdict.covers, *_FOR_ENGINEERS)]
+        whose = "" if self.report.single else f"{quoted(first.name)}: "
+        cautions = [whose + sentences(each.title, each.detail) for each in own[: self.most_classes]]
         if any(not each.result.paired for each in self.report.comparisons):
             cautions.append(
                 "The results being compared come from different test data, which can itself cause a difference."
@@ -198,12 +213,24 @@ class BriefView:
         terms = []
         for definition in sorted(self.results.definitions.values(), key=lambda each: -len(each.name)):
             if definition.name.lower() in text:
-                text = text.replace(
-                    definition.name.lower(), ""
-                )  # so that "balanced accuracy" does not bring "accuracy"
+                text = text.replace(definition.name.lower(), "")  # "Balanced accuracy" must not bring "accuracy".
                 is_f1 = definition.name.endswith("F1")
-                terms.append((definition.name, _F1 if is_f1 else question(definition, self._ordered[0][0].result)))
+                terms.append(
+                    (definition.name, _F1 if is_f1 else question(definition, self._ordered[0].experiment.result))
+                )
         return terms + [term for word, term in _OTHER_TERMS.items() if re.search(rf"\b{word}", text)]
+
+
+def _change(view: ComparisonView, overall: Verdict) -> list[str]:
+    comparison = view.result
+    if comparison.verdict.title != overall.title:
+        return [sentences(comparison.verdict.title, comparison.verdict.text)]
+    if comparison.fixed is None or "class-regression" not in comparison.verdict.covers:
+        return []  # The verdict has counted the rows.
+    return [
+        f"Against {comparison.baseline_in_words}, it now gets {view.candidate.result.noun(comparison.fixed)} right "
+        f"that were wrong, and {count(comparison.broken or 0)} wrong that were right."
+    ]
 
 
 def _plain_verdict(verdict: Verdict) -> Verdict:

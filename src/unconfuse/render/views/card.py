@@ -2,24 +2,50 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from unconfuse.render.views.experiment import ExperimentView
 from unconfuse.render.views.figures import span
 from unconfuse.render.views.report import ReportView
+from unconfuse.render.views.slices import SliceTable
 from unconfuse.results import Estimate, Finding, Results
-from unconfuse.wording import amount, count, exactly, long_date, names, percent, plural, quoted, sentences, shortened
+from unconfuse.wording import (
+    amount,
+    count,
+    exactly,
+    listed,
+    long_date,
+    names,
+    percent,
+    plural,
+    quoted,
+    sentences,
+    shortened,
+)
 
 _MOST_FILES = 12
 _MOST_CLASSES_DESCRIBED = 15
+
+
+class Entry(NamedTuple):
+    text: str
+    span: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.text} ({self.span})" if self.span else self.text
 
 
 @dataclass(frozen=True)
 class Grid:
     title: str
     header: list[str]
-    rows: list[list[str]]
-    note: str = ""
+    rows: list[list[Entry]]
+    left_out: int = 0
     text_columns: int = 1
+
+    @property
+    def note(self) -> str:
+        return f"The results.json in card.pdf has the other {count(self.left_out)}." if self.left_out else ""
 
 
 @dataclass(frozen=True)
@@ -29,10 +55,15 @@ class Section:
     facts: list[str] = field(default_factory=list)
     grids: list[Grid] = field(default_factory=list)
     shows_results: bool = False
+    findings: list[Finding] = field(default_factory=list)
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.written or self.facts or self.findings or self.shows_results)
 
 
-def _with_range(estimate: Estimate) -> str:
-    return percent(estimate.value) + (f" ({span(estimate)})" if estimate.value is not None else "")
+def _with_range(estimate: Estimate) -> Entry:
+    return Entry(percent(estimate.value), span(estimate))
 
 
 @dataclass(frozen=True)
@@ -56,6 +87,14 @@ class CardView:
         return [each for each in self.findings if each.severity == "critical" and each.code not in covered]
 
     @property
+    def unwritten(self) -> str:
+        """Where only measured facts stand, which must not pass for the author's view."""
+        titles = [
+            each.title for each in self.sections if not each.written and not each.is_empty and not each.shows_results
+        ]
+        return f"The author's notes are not provided under {listed(titles, 9, 'or')}." if titles else ""
+
+    @cached_property
     def sections(self) -> list[Section]:
         result = self.experiment.result
 
@@ -63,7 +102,7 @@ class CardView:
             return [result.card[key] for key in keys if result.card.get(key, "").strip()]
 
         factors = [f"Results are broken down by {names(result.slices, 10)}."] if result.slices else []
-        caveats = [f"{each.severity.capitalize()}: {each.message}" for each in self.findings]
+        caveats = [] if self.findings else ["No check raised a finding."]
         caveats += [f"Failed gate: {each.gate}. {each.message}" for each in self.results.gates if not each.passed]
         return [
             Section("Model details", written("model_details"), self._details()),
@@ -80,9 +119,7 @@ class CardView:
                 shows_results=True,
             ),
             Section("Ethical considerations", written("ethical_considerations")),
-            Section(
-                "Caveats and recommendations", written("limits", "caveats"), caveats or ["No check raised a finding."]
-            ),
+            Section("Caveats and recommendations", written("limits", "caveats"), caveats, findings=self.findings),
         ]
 
     def _details(self) -> list[str]:
@@ -170,48 +207,34 @@ class CardView:
         return facts
 
     def _grids(self) -> list[Grid]:
-        view, result = self.experiment, self.experiment.result
+        view, (one, many) = self.experiment, self.experiment.kinds
         metrics = [
-            [row.name, row.question, row.value, row.span, row.no_skill]
+            [Entry(text) for text in (row.name, row.question, row.value, row.span, row.no_skill)]
             for row in (*view.main_metrics, *view.score_metrics)
         ]
-        one, many = view.kinds
-        grids = [
-            Grid("Overall", ["Metric", "What it asks", "Result", "95% range", "No skill"], metrics, text_columns=2),
-            Grid(
-                f"The {many} it finds least" if view.classes.left_out else f"By {one}",
-                [one.capitalize(), "Found", "Recall", "Precision", "F1"],
-                [
-                    [
-                        shortened(row.name),
-                        f"{count(own.tp)} of {count(own.support)}",
-                        *map(_with_range, (own.recall, own.precision, own.f1)),
-                    ]
-                    for row in view.classes.rows
-                    for own in [row.result]
-                ],
-                f"The results.json in card.pdf has the other {count(view.classes.left_out)}."
-                if view.classes.left_out
-                else "",
-            ),
-        ]
-        for table in view.slices:
-            rows = [
-                [
-                    shortened(row.name)
-                    + (", worse than the rest" if row.worse else ", too few to judge" if row.too_small else ""),
-                    count(row.n),
-                    *(f"{each.value} ({each.span})" if each.span else each.value for each in row.figures),
-                ]
-                for row in table.rows
+        classes = [
+            [
+                Entry(shortened(row.name)),
+                Entry(f"{count(row.result.tp)} of {count(row.result.support)}"),
+                *map(_with_range, (row.result.recall, row.result.precision, row.result.f1)),
             ]
-            note = f"The results.json in card.pdf has the other {count(table.left_out)}." if table.left_out else ""
-            grids.append(
-                Grid(
-                    f"By {shortened(table.column)}, worst first",
-                    ["Slice", result.noun.many.capitalize(), *table.headings],
-                    rows,
-                    note,
-                )
-            )
-        return grids
+            for row in view.classes.rows
+        ]
+        by_class = f"The {many} it finds least" if view.classes.left_out else f"By {one}"
+        return [
+            Grid("Overall", ["Metric", "What it asks", "Result", "95% range", "No skill"], metrics, text_columns=2),
+            Grid(by_class, [one.capitalize(), "Found", "Recall", "Precision", "F1"], classes, view.classes.left_out),
+            *map(self._slice_grid, view.slices),
+        ]
+
+    def _slice_grid(self, table: SliceTable) -> Grid:
+        rows = [
+            [
+                Entry(shortened(row.name), "worse than the rest" if row.worse else "too few to judge" * row.too_small),
+                Entry(count(row.n)),
+                *(Entry(each.value, each.span) for each in row.figures),
+            ]
+            for row in table.rows
+        ]
+        header = ["Slice", self.experiment.result.noun.many.capitalize(), *table.headings]
+        return Grid(f"By {shortened(table.column)}, worst first", header, rows, table.left_out)

@@ -17,7 +17,7 @@ _MOST_CLASSES = 10
 @dataclass(frozen=True)
 class ChangeRow:
     name: str
-    detail: str
+    size: str
     before: str
     after: str
     change: str
@@ -25,9 +25,10 @@ class ChangeRow:
     gauge: Gauge | None
     reading: str
     tone: str
+    p: str
 
 
-def _rows(items: list[tuple[str, str, Difference, Definition]]) -> list[ChangeRow]:
+def change_rows(items: list[tuple[str, str, Difference, Definition]]) -> list[ChangeRow]:
     """Shares go on one scale, with no change in the middle."""
 
     def reach(difference: Difference) -> float:
@@ -35,7 +36,7 @@ def _rows(items: list[tuple[str, str, Difference, Definition]]) -> list[ChangeRo
 
     widest = max((reach(each) for _, _, each, definition in items if definition.unit != "amount"), default=1)
     rows = []
-    for name, detail, each, definition in items:
+    for name, size, each, definition in items:
         unit, limit = definition.unit, reach(each) if definition.unit == "amount" else widest
         worse = each.beyond_noise and ((each.value or 0) > 0) != definition.higher_is_better
         reading, tone = (
@@ -48,7 +49,7 @@ def _rows(items: list[tuple[str, str, Difference, Definition]]) -> list[ChangeRo
         rows.append(
             ChangeRow(
                 name,
-                detail,
+                size,
                 figure(each.before, unit),
                 figure(each.after, unit),
                 change(each.value, unit),
@@ -56,6 +57,7 @@ def _rows(items: list[tuple[str, str, Difference, Definition]]) -> list[ChangeRo
                 gauge(Estimate(value=each.value, low=each.low, high=each.high), -limit, limit, 0, alarming=worse),
                 "" if each.value is None else reading,
                 tone,
+                "" if each.p_holm is None else p_value(each.p_holm).removeprefix("p ").removeprefix("= "),
             )
         )
     return rows
@@ -71,12 +73,12 @@ class ComparisonView:
     def pairing(self) -> str:
         result, new = self.result, self.candidate.result
         if not result.paired:
-            return f"not paired: {new.noun(result.baseline_n)} before, {count(new.n)} now"
+            return "The rows are not paired."
         assert result.mcnemar_p is not None
         by = "id" if result.paired_by == "id" else "row order"
         return (
-            f"the same {new.noun(new.n)}, paired by {by} · McNemar's exact test of fixed against broken: "
-            f"{p_value(result.mcnemar_p)}"
+            f"The same {new.noun(new.n)}, paired by {by}. McNemar's exact test of fixed against broken gives "
+            f"{p_value(result.mcnemar_p)}."
         )
 
     @property
@@ -90,25 +92,11 @@ class ComparisonView:
 
     def _metric_rows(self, metrics: list[str], with_test: bool) -> list[ChangeRow]:
         result, definitions = self.result, self.candidate.definitions
-        items = [
-            (definitions[name].name, _p(result.differences[name]), result.differences[name], definitions[name])
-            for name in metrics
-        ]
-        if (
-            with_test
-            and abs((result.headline_test.value or 0) - (result.differences[result.headline].value or 0)) > 1e-9
-        ):
-            definition = definitions[result.headline]
-            items.insert(
-                0,
-                (
-                    f"{definition.name} at the baseline's class mix",
-                    _p(result.headline_test),
-                    result.headline_test,
-                    definition,
-                ),
-            )
-        return _rows(items)
+        items = [(definitions[name].name, "", result.differences[name], definitions[name]) for name in metrics]
+        if with_test and result.is_reweighted:
+            headline = definitions[result.headline]
+            items.insert(0, (f"{headline.name} at the baseline's class mix", "", result.headline_test, headline))
+        return change_rows(items)
 
     @cached_property
     def metrics(self) -> list[ChangeRow]:
@@ -123,7 +111,7 @@ class ComparisonView:
     @cached_property
     def classes(self) -> list[ChangeRow]:
         """The clearest changes, from the largest fall to the largest rise."""
-        per_class, noun = self.result.per_class, self.candidate.result.noun
+        per_class = self.result.per_class
 
         def priority(name: str) -> tuple[bool, float]:
             recall = per_class[name].recall
@@ -134,12 +122,7 @@ class ComparisonView:
             sorted(per_class, key=priority)[:_MOST_CLASSES], key=lambda name: per_class[name].recall.value or 0
         )
         recall = self.candidate.definitions["recall"]
-        return _rows(
-            [
-                (name, f"{noun(per_class[name].support)}, {_p(per_class[name].recall)}", per_class[name].recall, recall)
-                for name in shown
-            ]
-        )
+        return change_rows([(name, count(per_class[name].support), per_class[name].recall, recall) for name in shown])
 
     @property
     def classes_left_out(self) -> int:
@@ -166,7 +149,3 @@ class ComparisonView:
         rows = [Row(names[row], [cell(row, column) for column in range(size)], "") for row in range(size)]
         headings = list(ascii_uppercase[:size]) if lettered else names
         return MatrixTable("roomy" if density == "pair" else density, headings, lettered, False, rows, [], "")
-
-
-def _p(difference: Difference) -> str:
-    return "" if difference.p_holm is None else p_value(difference.p_holm)

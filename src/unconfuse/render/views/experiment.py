@@ -1,6 +1,6 @@
 """One experiment's sections."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from unconfuse.render.curves import ScoreChart, score_chart
@@ -15,8 +15,9 @@ from unconfuse.render.views.matrix import (
     matrix_picture,
     matrix_table,
 )
+from unconfuse.render.views.said import Said, split_findings
 from unconfuse.render.views.slices import SliceTable, slice_table
-from unconfuse.results import Confusion, Definition, ExperimentResult, Finding, Mistake, Thresholds
+from unconfuse.results import Advice, Confusion, Definition, ExperimentResult, Finding, Mistake, Thresholds
 from unconfuse.wording import count, in_a_sentence, plural, quoted
 
 _MAIN_WITH_A_POSITIVE_CLASS = ("accuracy", "balanced_accuracy", "precision", "recall", "f1", "specificity")
@@ -36,6 +37,7 @@ class ExperimentView:
     room_for_classes: int
     paper: bool
     curves_shown_elsewhere: bool = False
+    said: Said = field(default_factory=Said)
 
     @property
     def kinds(self) -> tuple[str, str]:
@@ -57,9 +59,25 @@ class ExperimentView:
             facts.append("no positive class, so both are shown alike (choose one with `positive`)")
         return facts
 
-    @property
-    def findings(self) -> list[Finding]:
+    @cached_property
+    def _findings(self) -> list[Finding]:
         return [finding for finding in self.result.findings if finding.code not in self.result.verdict.covers]
+
+    @cached_property
+    def findings(self) -> tuple[list[Finding], list[Finding]]:
+        return split_findings([self.said.finding(each, self.result.name) for each in self._findings])
+
+    @property
+    def why(self) -> str:
+        why = self.result.headline.why
+        return "" if self.said.earlier(why, self.result.name) else why
+
+    @cached_property
+    def advice(self) -> list[Advice]:
+        """Without what the verdict, a finding or an earlier experiment has said."""
+        above = {self.said.next_step, *(each.remedy for each in self._findings)}
+        steps = (step for step in self.result.advice if step.text not in above)
+        return [step for step in steps if not self.said.earlier(step.text, self.result.name)]
 
     @cached_property
     def table(self) -> MatrixTable | None:
@@ -79,8 +97,9 @@ class ExperimentView:
 
     @property
     def confusions(self) -> list[Confusion]:
+        """A small matrix shows them at a glance."""
         size = len(self.result.classes)
-        return self.result.confusions[: 0 if size <= 3 else 5 if size <= MOST_CLASSES_IN_A_TABLE else 10]
+        return self.result.confusions[: 0 if size <= 5 else 5 if size <= MOST_CLASSES_IN_A_TABLE else 10]
 
     def row(self, metric: str) -> MetricRow:
         return metric_row(metric, self.result, self.definitions[metric])

@@ -61,7 +61,10 @@ class MetricRow:
     no_skill: str
     no_skill_by: str
     gauge: Gauge | None
-    is_headline: bool
+
+
+def _briefly(how: str) -> str:
+    return how if len(how) <= 32 else "one fixed answer"
 
 
 def metric_row(metric: str, experiment: ExperimentResult, definition: Definition) -> MetricRow:
@@ -76,9 +79,8 @@ def metric_row(metric: str, experiment: ExperimentResult, definition: Definition
         value=figure(estimate.value, unit),
         span=estimate.reason or span(estimate, unit),
         no_skill="" if rival is None else figure(rival, unit),
-        no_skill_by=shortened(estimate.no_skill_by or "", 40),
+        no_skill_by=_briefly(estimate.no_skill_by or ""),
         gauge=gauge(estimate, -1 if unit == "coefficient" else 0, highest, rival, alarming=beaten),
-        is_headline=metric == experiment.headline.metric,
     )
 
 

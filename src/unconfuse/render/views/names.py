@@ -1,10 +1,10 @@
 """Fitting names and counts into the room that there is."""
 
+import re
 from collections import Counter
 from unicodedata import east_asian_width
 
-from unconfuse.render.templating import printable
-from unconfuse.wording import count, shortened
+from unconfuse.wording import count, printable, shortened
 
 
 def text_width(text: str) -> float:
@@ -15,12 +15,15 @@ def text_width(text: str) -> float:
     )
 
 
+def without_endless_words(name: str) -> str:
+    """A word that fills several lines is unreadable anyway. Paths and other scripts can break, and are left whole."""
+    return re.sub(r"[A-Za-zÀ-ž0-9]{49,}", lambda word: shortened(word[0], 40), name)
+
+
 def display_names(names: list[str], longest: int) -> list[str]:
     """Shortened where needed, and numbered where shortening would make two the same."""
-    short = [
-        shortened(printable(name), longest if text_width(name) < 0.8 * len(name) else longest * 2 // 3)
-        for name in names
-    ]
+    names = [without_endless_words(printable(name)) for name in names]
+    short = [shortened(name, longest if text_width(name) < 0.8 * len(name) else longest * 2 // 3) for name in names]
     uses = Counter(short)
     return [name if uses[name] == 1 else f"{name} #{number}" for number, name in enumerate(short, 1)]
 

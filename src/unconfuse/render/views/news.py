@@ -5,7 +5,7 @@ from functools import cached_property
 
 from markupsafe import Markup
 
-from unconfuse.render.trend import marks_changes, trend_chart
+from unconfuse.render.trend import marks_changes, positions, trend_chart
 from unconfuse.results import Comparison, Definition, Results, SinceLastRun
 from unconfuse.wording import names
 
@@ -31,6 +31,11 @@ class News:
     @cached_property
     def chart(self) -> Markup:
         return trend_chart(self.since.trend, self.headline, self.key)
+
+    @property
+    def extent(self) -> str:
+        shown, runs = len(self.since.trend), positions(self.since.trend)[-1] + 1
+        return f"The last {runs:,} runs" if shown == runs else f"{shown} of the last {runs:,} runs"
 
     @property
     def test_sets(self) -> str:

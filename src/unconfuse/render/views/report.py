@@ -1,6 +1,6 @@
 """The report as a whole."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from unconfuse.render.curves import ScoreChart, overlayable, score_chart
@@ -8,9 +8,11 @@ from unconfuse.render.templating import STATUS_WORDS
 from unconfuse.render.views.comparison import ComparisonView
 from unconfuse.render.views.experiment import ExperimentView
 from unconfuse.render.views.figures import question
+from unconfuse.render.views.gates import FailedGate, failed_gates
 from unconfuse.render.views.matrix import MOST_CLASSES_IN_A_TABLE
 from unconfuse.render.views.news import News, news
 from unconfuse.render.views.overview import Entry, Group, groups
+from unconfuse.render.views.said import Said
 from unconfuse.results import (
     WORST_FIRST,
     Advice,
@@ -18,14 +20,16 @@ from unconfuse.results import (
     ExperimentResult,
     Finding,
     GateResult,
+    Method,
     Results,
     superseded,
 )
-from unconfuse.wording import quoted
+from unconfuse.wording import continued, names, quoted
 
 # Shared among the experiments, to keep the page well under 1 MB.
 _CLASS_ROWS_ON_SCREEN = 3_000
 _ALL_ON_PAPER_UP_TO, _DETAILED_ON_PAPER = 8, 4
+_MOST_LEADING_COMPARISONS = 2
 
 
 @dataclass(frozen=True)
@@ -59,15 +63,17 @@ class ReportView:
 
     @cached_property
     def detailed(self) -> list[ExperimentView]:
-        """On paper, a long report has sections only for its most telling experiments: the leaders and the worst."""
-        if not self.paper or len(self.experiments) <= _ALL_ON_PAPER_UP_TO:
-            return self.experiments
-        leaders = {board.standings[0].name for board in self.results.leaderboards[:2]}
-        entries = sorted(
-            self.entries, key=lambda each: (each.experiment.result.name not in leaders, WORST_FIRST.index(each.status))
-        )
-        chosen = {each.experiment.anchor for each in entries[:_DETAILED_ON_PAPER]}
-        return [each for each in self.experiments if each.anchor in chosen]
+        """On paper, a long report has sections only for its leaders, its worst and its baselines."""
+        shown = self.experiments
+        if self.paper and len(shown) > _ALL_ON_PAPER_UP_TO:
+            leaders = [board.standings[0].name for board in self.results.leaderboards[:2]]
+            worst = sorted(self.entries, key=lambda each: WORST_FIRST.index(each.status))
+            troubled = [each.experiment.result.name for each in worst if each.status != "good"]
+            baselines = [each.baseline for each in self.results.comparisons if not each.baseline_run]
+            chosen = list(dict.fromkeys([*leaders, *troubled, *baselines] or self.by_name))[:_DETAILED_ON_PAPER]
+            shown = [each for each in shown if each.result.name in chosen]
+        said = Said.by((each.result for each in shown), self.next_step)
+        return [replace(each, said=said) for each in shown]
 
     @cached_property
     def detailed_names(self) -> set[str]:
@@ -81,7 +87,7 @@ class ReportView:
     def by_name(self) -> dict[str, ExperimentView]:
         return {each.result.name: each for each in self.experiments}
 
-    @property
+    @cached_property
     def groups(self) -> list[Group]:
         return groups(self.results, self.by_name)
 
@@ -108,6 +114,22 @@ class ReportView:
         ]
 
     @cached_property
+    def leading_comparisons(self) -> list[ComparisonView]:
+        """The only one, or the first falls. Any other goes with its candidate."""
+        if len(self.comparisons) == 1:
+            return self.comparisons
+        return [
+            each for each in self.comparisons[:_MOST_LEADING_COMPARISONS] if each.result.verdict.status == "critical"
+        ]
+
+    @cached_property
+    def other_comparisons(self) -> dict[str, list[ComparisonView]]:
+        others: dict[str, list[ComparisonView]] = {}
+        for each in self.comparisons[len(self.leading_comparisons) :]:
+            others.setdefault(each.result.candidate, []).append(each)
+        return others
+
+    @cached_property
     def news(self) -> list[News]:
         shown = {id(each) for each in self.comparisons}
         return news(self.results, [each.result for each in self._comparisons if id(each) not in shown], self.paper)
@@ -115,6 +137,10 @@ class ReportView:
     @cached_property
     def entries(self) -> list[Entry]:
         return [entry for group in self.groups for entry in group.entries]
+
+    @cached_property
+    def entry_of(self) -> dict[str, Entry]:
+        return {each.experiment.result.name: each for each in self.entries}
 
     @cached_property
     def findings(self) -> list[tuple[str, Finding]]:
@@ -129,30 +155,56 @@ class ReportView:
         return [gate for gate in self.results.gates if not gate.passed]
 
     @property
+    def gates_in_words(self) -> list[FailedGate]:
+        return failed_gates(self.results, self.paper)
+
+    @property
     def status_word(self) -> str:
         return "Gate failed" if self.failed_gates else STATUS_WORDS[self.results.verdict.status]
 
-    @property
-    def next_step(self) -> Advice | None:
+    @cached_property
+    def next_step(self) -> Advice:
+        if self.results.failures and self.results.verdict.status != "critical":
+            return Advice(
+                title="", text=f"Fix {names((each.name for each in self.results.failures), 3)}, and build again."
+            )
         for finding in (finding for each in self.comparisons[:1] for finding in each.result.findings):
             if finding.severity == "critical":
                 return Advice(title="", text=finding.remedy)
         beaten = superseded(self.results.comparisons)
-        current = [entry.experiment.result for entry in self.entries if entry.experiment.result.name not in beaten]
-        subject = min(current, key=lambda each: each.verdict.status != "critical")
+        current = [each.experiment.result for each in self.entries if each.experiment.result.name not in beaten]
+        critical = [
+            each for each in self.results.experiments if each.name not in beaten and each.verdict.status == "critical"
+        ]
+        gated = [self.by_name[each.experiment].result for each in self.failed_gates[:1]]
+        subject = [*critical, *gated, *current][0]  # the one that the verdict is about
         step = subject.advice[0]
         if self.single or subject.verdict.status == "critical":
             return step
-        return Advice(title=f"For {quoted(subject.name)}, {step.title[0].lower()}{step.title[1:]}", text=step.text)
+        return Advice(title=f"For {quoted(subject.name)}, {continued(step.title)}", text=step.text)
 
     @property
-    def glossary(self) -> list[tuple[Definition, str]]:
-        """On paper, only the metrics that the pages show."""
-        shown = {metric for each in self.experiments for metric in (*each.main_ids, *each.score_ids)}
-        shown |= {one.metric for each in self.results.experiments for group in each.worked for one in group.formulas}
+    def glossary(self) -> list[tuple[Definition, str, bool]]:
+        """Each metric with its question, and whether its formula is yet to be shown. On paper, only those used."""
+        worked = {one.metric for each in self.detailed for group in each.result.worked for one in group.formulas}
+        shown = {metric for each in self.detailed for metric in (*each.main_ids, *each.score_ids)} | worked
         shown |= {metric for each in self.comparisons for metric in each.metric_ids}
-        definitions = self.results.definitions.items()
-        return [(each, question(each)) for metric, each in definitions if metric in shown or not self.paper]
+        return [
+            (each, question(each), metric not in worked)
+            for metric, each in self.results.definitions.items()
+            if metric in shown or not self.paper
+        ]
+
+    @property
+    def readings(self) -> list[tuple[str, Method]]:
+        """How the files were read, once for all the experiments that were read alike."""
+        alike: dict[str, list[ExperimentResult]] = {}
+        for each in self.detailed:
+            alike.setdefault(repr((each.result.method.columns, each.result.method.notes)), []).append(each.result)
+        return [
+            (names((each.name for each in group), 8) if len(alike) > 1 else "", group[0].method)
+            for group in alike.values()
+        ]
 
     @property
     def quizzed(self) -> list[ExperimentView]:

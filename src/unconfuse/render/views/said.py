@@ -1,0 +1,40 @@
+"""What a page has said already, so that it says nothing twice."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from unconfuse.results import Advice, ExperimentResult, Finding
+from unconfuse.wording import quoted
+
+_FINDINGS_IN_FULL = 3
+
+
+@dataclass(frozen=True)
+class Said:
+    next_step: str = ""  # in the verdict
+    first_by: dict[str, str] = field(default_factory=dict)  # each text, and the first experiment that has it
+
+    @classmethod
+    def by(cls, experiments: Iterable[ExperimentResult], next_step: Advice) -> "Said":
+        said = cls(next_step.text)
+        for each in experiments:
+            texts = (each.headline.why, *(one.message for one in each.findings), *(one.text for one in each.advice))
+            for text in texts:
+                said.first_by.setdefault(text, each.name)
+        return said
+
+    def earlier(self, text: str, experiment: str) -> str | None:
+        """The other experiment under which the page has this text."""
+        first = self.first_by.get(text, experiment)
+        return None if first == experiment else first
+
+    def finding(self, finding: Finding, experiment: str) -> Finding:
+        if first := self.earlier(finding.message, experiment):
+            return finding.model_copy(update={"detail": f"See {quoted(first)}.", "remedy": ""})
+        return finding.model_copy(update={"remedy": ""}) if finding.remedy == self.next_step else finding
+
+
+def split_findings(findings: list[Finding]) -> tuple[list[Finding], list[Finding]]:
+    """Those that go under the verdict, and those that wait, so that a wall of warnings does not bury the matrix."""
+    room = max(_FINDINGS_IN_FULL, sum(each.severity == "critical" for each in findings))
+    return (findings, []) if len(findings) <= room + 1 else (findings[:room], findings[room:])

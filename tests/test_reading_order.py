@@ -1,0 +1,92 @@
+"""What a report leads with, and that it says each thing once."""
+
+import numpy as np
+import pytest
+from helpers import document, from_config, from_matrix, pdf_pages, report_html, visible_text
+
+from unconfuse import evaluate
+from unconfuse.format_names import FORMAT_NAMES
+from unconfuse.render import formats
+
+
+def several(*matrices, **config):
+    named = [{"name": f"m{number}", "matrix": matrix} for number, matrix in enumerate(matrices, 1)]
+    return from_config(experiments=named, **config)
+
+
+@pytest.mark.parametrize(
+    ("matrix", "title", "text"),
+    [
+        ([[90, 10], [15, 85]], "it got 175 of 200 cases right", "That is 87.5%"),
+        ([[940, 10], [20, 30]], "it found 30 of 50 “1” cases", "It raised 10 false alarms."),
+        ([[550, 150], [20, 160]], "it found 160 of 180 “1” cases", "always guessing “0” would get 79.5%."),
+        ([[700, 100, 100], [5, 45, 0], [5, 0, 45]], "it finds 85.9% of the average class", "but find nothing else"),
+    ],
+)
+def test_a_good_verdict_leads_with_a_count_that_does_not_mislead(matrix, title, text):
+    verdict = from_matrix(matrix).verdict
+    assert verdict.title == f"The model beats guessing: {title}." and text in verdict.text
+
+
+def test_a_warning_or_step_that_experiments_share_is_spelled_out_once():
+    text = visible_text(report_html(several([[900, 50], [20, 60]], [[910, 40], [15, 65]])))
+    assert text.count("The classes are imbalanced") == 2 and "See “m1”." in text
+    for once in ("missing that whole class", "Weight the errors", "accuracy says little", "given as a matrix"):
+        assert text.count(once) == 1
+
+
+def test_the_next_step_is_not_repeated_further_down():
+    results = several([[5135, 75], [220, 0]])
+    assert visible_text(report_html(results)).count(results.experiments[0].advice[0].text) == 1
+
+
+def test_many_warnings_wait_until_after_the_matrix_and_none_is_lost():
+    random = np.random.default_rng(0)
+    actual, site = random.random(4000) < 0.1, random.choice(["north", "south"], 4000)
+    score = 1 / (1 + np.exp(-random.normal(actual * np.where(site == "north", 4, 2) - 2, 1))) ** 0.4
+    score[:20] = np.nan
+    report = evaluate(
+        actual=actual, score=score, threshold=0.8, slices={"site": site}, invalid="drop", prevalence=0.001
+    )
+    above, below = visible_text(report_html(report.results)).split("What it got right and wrong")
+    assert len(report.findings) == 5 and all(each.title in above for each in report.findings)
+    assert [each.detail in above for each in report.findings] == [True, True, True, False, False]
+    assert all(each.detail in below for each in report.findings[3:])
+
+
+def test_an_experiment_that_failed_a_gate_never_looks_fine():
+    results = several(
+        [[95, 5], [5, 95]], [[70, 30], [30, 70]], [[72, 28], [30, 70]], gates=[{"metric": "accuracy", "min": 0.8}]
+    )
+    text = visible_text(report_html(results))
+    assert results.verdict.title == "A gate failed." and "Next: For “m2”" in text
+    assert text.count("Accuracy must be at least 80.0%") == 2  # as failed, and among the gates that were met
+    assert "m3 Gate failed" in text and text.count("It failed 1 gate.") == 2
+    assert "| m2 | Gate failed |" in document(results, "markdown").content.decode()
+
+
+def test_a_gate_on_each_class_names_the_worst_first():
+    results = several([[70, 30, 0], [0, 90, 10], [40, 0, 60]], gates=[{"metric": "recall", "class": "*", "min": 0.8}])
+    expected = "Recall of “2” is 60.0%, under the limit of 80.0%. It also fails for “0” (70.0%)."
+    assert results.gates[0].message == expected
+
+
+def test_a_long_pdf_details_the_leader_the_worst_and_the_baseline():
+    matrices = [[[80 + number, 20 - number], [20, 80]] for number in range(10)]
+    matrices[4] = [[100, 0], [100, 0]]
+    text = " ".join(pdf_pages(document(several(*matrices, baseline="m2"), "pdf").content))
+    assert [number for number in range(1, 11) if f"m{number} 200 cases ·" in text] == [2, 5, 10]
+
+
+def test_the_brief_gives_weak_points_beyond_the_verdict():
+    results = from_config(
+        audience="stakeholder", experiments=[{"name": "m", "matrix": [[90, 10], [10, 90]], "prevalence": 0.01}]
+    )
+    assert "false alarms beside" in " ".join(pdf_pages(document(results, "pdf").content)).split("Keep in mind")[1]
+
+
+def test_every_module_in_the_formats_folder_is_a_format():
+    assert set(FORMAT_NAMES) >= {"html", "pdf", "email", "markdown", "csv", "junit", "card"}
+    assert formats.by_file_ending()[".eml"] == "email"
+    results = several([[9, 1], [1, 9]])
+    assert all(document(results, name).content for name in FORMAT_NAMES)
