@@ -92,7 +92,7 @@ GATES = [
 ]
 FRAUD = {
     "costs": {"false_negative": 200, "false_positive": 5},
-    "prevalence": "0.5%",
+    "prevalence": "1%",
     "min_recall": 0.9,
     "slices": ["country", "amount"],
     "mistakes": 30,

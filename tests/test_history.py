@@ -268,7 +268,6 @@ def holds(whole, part):
 
 def test_a_trend_reaches_back_to_the_run_that_tonight_is_compared_with(project, monkeypatch):
     monkeypatch.setattr("unconfuse.history.past._RUNS_IN_A_TREND", 6)
-    monkeypatch.setattr("unconfuse.history.past._RUNS_ALL_SHOWN", 3)
     for day in range(1, 13):
         results = night(project, a=480 - day % 2, options={"date": f"2020-01-{day:02}"})
     trend = results.history.experiments["model"].trend

@@ -31,7 +31,7 @@ def test_a_good_verdict_leads_with_a_count_that_does_not_mislead(matrix, title, 
 def test_a_warning_or_step_that_experiments_share_is_spelled_out_once():
     text = visible_text(report_html(several([[900, 50], [20, 60]], [[910, 40], [15, 65]])))
     assert text.count("The classes are imbalanced") == 2 and "See “m1”." in text
-    for once in ("missing that whole class", "Weight the errors", "accuracy says little", "given as a matrix"):
+    for once in ("could miss that whole class", "Weight the errors", "accuracy says little", "given as a matrix"):
         assert text.count(once) == 1
 
 
@@ -59,8 +59,8 @@ def test_an_experiment_that_failed_a_gate_never_looks_fine():
         [[95, 5], [5, 95]], [[70, 30], [30, 70]], [[72, 28], [30, 70]], gates=[{"metric": "accuracy", "min": 0.8}]
     )
     text = visible_text(report_html(results))
-    assert results.verdict.title == "A gate failed." and "Next: For “m2”" in text
-    assert text.count("Accuracy must be at least 80.0%") == 2  # as failed, and among the gates that were met
+    assert results.verdict.title == "“m2” and “m3” failed a gate." and "Next: For “m2”" in text
+    assert text.split("The gates that were met")[0].count("Accuracy must be at least 80.0%") == 1
     assert "m3 Gate failed" in text and text.count("It failed 1 gate.") == 2
     assert "| m2 | Gate failed |" in document(results, "markdown").content.decode()
 
@@ -82,7 +82,7 @@ def test_the_brief_gives_weak_points_beyond_the_verdict():
     results = from_config(
         audience="stakeholder", experiments=[{"name": "m", "matrix": [[90, 10], [10, 90]], "prevalence": 0.01}]
     )
-    assert "false alarms beside" in " ".join(pdf_pages(document(results, "pdf").content)).split("Keep in mind")[1]
+    assert "expect 99 false alarms for 9 real finds" in " ".join(pdf_pages(document(results, "pdf").content)).split("Keep in mind")[1]
 
 
 def test_every_module_in_the_formats_folder_is_a_format():
@@ -90,3 +90,10 @@ def test_every_module_in_the_formats_folder_is_a_format():
     assert formats.by_file_ending()[".eml"] == "email"
     results = several([[9, 1], [1, 9]])
     assert all(document(results, name).content for name in FORMAT_NAMES)
+
+
+def test_a_card_shows_a_failed_gate_at_its_top_and_names_the_project():
+    gates = [{"metric": "accuracy", "min": 0.8}, {"metric": "mcc", "min": 0.1}]
+    readme = document(several([[70, 30], [30, 70]], title="Routing", gates=gates), "card").content.decode()
+    assert "Gate failed: It failed 1 gate." in readme and "No check raised" not in readme
+    assert "From: Routing" in readme and "Gate met: Matthews correlation must be at least" in readme

@@ -368,3 +368,41 @@ def test_several_labels_have_findings_slices_and_comparisons(project):
     assert comparison.per_class["c"].broken == (old & actual)[:, 2].sum() and comparison.per_class["a"].broken == 0
     assert [each.n for each in results.experiments[0].slices["site"].values()] == [300, 300]
     assert "Label by label" in visible_text(report_html(results))
+
+
+def test_with_a_prevalence_costs_are_judged_where_the_model_will_run():
+    costs, matrix = {"false_negative": 200, "false_positive": 5}, [[7286, 82], [326, 306]]
+    assert severities(from_matrix(matrix, costs=costs))["costlier-than-constant"] == "critical"
+    result = from_matrix(matrix, costs=costs, prevalence=0.005)
+    expected = 1000 * (0.005 * 200 * 326 / 632 + 0.995 * 5 * 82 / 7368)
+    assert "costlier-than-constant" not in severities(result)
+    assert result.production.costs.per_thousand.value == pytest.approx(expected)
+    assert "would cost 571 per 1,000 cases, against 1,000 for always answering “0”" in result.verdict.text
+    assert result.production.tested.cost_per_thousand == result.costs.per_thousand
+    assert result.costs.prices == "A miss costs 200 and a false alarm 5."
+
+    # It pays on an even test set, and not where positives are rare.
+    even = [[900, 100], [100, 900]]
+    assert "costlier-than-constant" not in severities(from_matrix(even, costs={**costs, "false_negative": 20}))
+    assert "costlier-than-constant" in severities(
+        from_matrix(even, costs={**costs, "false_negative": 20}, prevalence=0.001)
+    )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_advised_threshold_is_the_cheapest_in_production(seed):
+    random = np.random.default_rng(seed)
+    actual = random.random(1500) < 0.4
+    score = (1 / (1 + np.exp(-random.normal(3 * actual - 1.5)))).round(3)
+    result = evaluate(
+        actual, score=score, costs={"false_negative": 30, "false_positive": 2}, prevalence=0.01
+    ).experiment
+
+    def cost(threshold):
+        return 1000 * (0.01 * 30 * (score[actual] < threshold).mean() + 0.99 * 2 * (score[~actual] >= threshold).mean())
+
+    points = {point.rule: point for point in result.thresholds[0].points}
+    best = points["Lowest cost in production"]
+    assert best.production_cost == pytest.approx(min(map(cost, np.unique(score))))
+    assert all(point.production_cost == pytest.approx(cost(point.threshold)) for point in points.values())
+    assert result.advice[0].title == f"Try a threshold of {best.threshold}."

@@ -190,6 +190,7 @@ class OperatingPoint(OneAgainstTheRest):
     rule: str
     threshold: float | None  # None if unknown, or if the rule is to flag nothing
     cost: float | None = omitted_if_absent()
+    production_cost: float | None = omitted_if_absent()  # per 1,000, at the expected prevalence
 
 
 class Thresholds(Record):
@@ -204,6 +205,7 @@ class CostSummary(Record):
     constant_answer: str
     constant_total: float
     constant_per_thousand: float
+    prices: str = ""  # in words
 
 
 class Rates(Record):
@@ -220,6 +222,7 @@ class Rates(Record):
 class Production(Record):
     tested: Rates
     expected: Rates
+    costs: CostSummary | None = omitted_if_absent()  # at the expected prevalence
 
 
 class Mistake(Record):
@@ -275,6 +278,10 @@ class ClassChange(Record):
     recall: Difference
     fixed: Amount | None = omitted_if_absent()
     broken: Amount | None = omitted_if_absent()
+
+    @property
+    def has_fallen(self) -> bool:
+        return (self.recall.value or 0) < 0 and (self.recall.beyond_noise or self.recall.after == 0)
 
 
 class LostRows(Record):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from unconfuse.compute.checks import CHECKS
 from unconfuse.compute.facts import Facts
-from unconfuse.compute.thresholds import BEST_F1, LOWEST_COST
+from unconfuse.compute.thresholds import BEST_F1, CHEAPEST_IN_USE, CURRENT, LOWEST_COST
 from unconfuse.observations import NO_ANSWER
 from unconfuse.results import Advice, Finding
 from unconfuse.wording import amount, exactly, listed, percent, plural, quoted, ratio
@@ -12,6 +12,7 @@ from unconfuse.wording import amount, exactly, listed, percent, plural, quoted, 
 _MOST_WEIGHTS = 6
 _FEW_CLASSES = 10
 _WORTHWHILE = 0.03
+_SHARE_OF_A_MAIN_MISTAKE = 0.05
 
 
 def what_to_try(facts: Facts, findings: list[Finding]) -> list[Advice]:
@@ -38,25 +39,26 @@ def what_to_try(facts: Facts, findings: list[Finding]) -> list[Advice]:
 def _better_threshold(facts: Facts) -> Iterator[Advice]:
     if len(facts.thresholds) != 1:
         return
-    current, *others = facts.thresholds[0].points
-    for point in others:
-        cheaper = point.rule == LOWEST_COST and (point.cost or 0) < (1 - _WORTHWHILE) * (current.cost or 0)
-        better = (
-            point.rule == BEST_F1
-            and facts.costs is None
-            and (point.f1.value or 0) > (current.f1.value or 0) + _WORTHWHILE
+    points = {point.rule: point for point in facts.thresholds[0].points}
+    current, best = points[CURRENT], points.get(CHEAPEST_IN_USE) or points.get(LOWEST_COST) or points[BEST_F1]
+    counts = f"{plural(best.fn, 'miss', 'misses')} and {plural(best.fp, 'false alarm')}"
+    if best.rule == BEST_F1:
+        is_worthwhile = (best.f1.value or 0) > (current.f1.value or 0) + _WORTHWHILE
+        gain = f"On this data F1 rises from {percent(current.f1.value)} to {percent(best.f1.value)}, with {counts}."
+    else:
+        before, after = (
+            (each.cost if best.rule == LOWEST_COST else each.production_cost) or 0 for each in (current, best)
         )
-        if point.threshold is not None and (cheaper or better):
-            gain = (
-                f"the cost falls from {amount(current.cost or 0)} to {amount(point.cost or 0)}"
-                if cheaper
-                else f"F1 rises from {percent(current.f1.value)} to {percent(point.f1.value)}"
-            )
-            yield Advice(
-                title=f"Try a threshold of {exactly(point.threshold)}.",
-                text=f"On this data {gain}, with {plural(point.fn, 'miss', 'misses')} and "
-                f"{plural(point.fp, 'false alarm')}. Confirm it on other data first.",
-            )
+        is_worthwhile, fall = after < (1 - _WORTHWHILE) * before, f"from {amount(before)} to {amount(after)}"
+        gain = (
+            f"On this data the cost falls {fall}, with {counts}."
+            if best.rule == LOWEST_COST
+            else f"In production the cost per 1,000 would fall {fall}. On this data it has {counts}."
+        )
+    if is_worthwhile and best.threshold is not None:
+        yield Advice(
+            title=f"Try a threshold of {exactly(best.threshold)}.", text=f"{gain} Confirm it on other data first."
+        )
 
 
 def _commonest_mistake(facts: Facts) -> Iterator[Advice]:
@@ -85,13 +87,19 @@ def _commonest_mistake(facts: Facts) -> Iterator[Advice]:
             "would cost.",
         )
     else:
-        share = percent(top.count / (sample.total - sample.right))
-        yield Advice(
-            title="Start with the commonest mistake.",
-            text=f"It mistook {quoted(facts.name(top.actual))} for {quoted(facts.name(top.predicted))} in "
-            f"{facts.noun(top.count)}, {share} of all its mistakes. Read some: the labels may be wrong, the two "
-            "classes may overlap, or the model may lack what tells them apart.",
-        )
+        share = top.count / (sample.total - sample.right)
+        mistake = f"{quoted(facts.name(top.actual))} for {quoted(facts.name(top.predicted))} in {facts.noun(top.count)}"
+        if share < _SHARE_OF_A_MAIN_MISTAKE:
+            yield Advice(
+                title="Start with the weakest classes.",
+                text=f"Its mistakes are spread thin: the commonest, taking {mistake}, is {percent(share)} of them.",
+            )
+        else:
+            yield Advice(
+                title="Start with the commonest mistake.",
+                text=f"It mistook {mistake}, {percent(share)} of all its mistakes. Read "
+                f"{'that one' if top.count == 1 else 'some'}, to see whether the label or the model is at fault.",
+            )
 
 
 def _against_imbalance(facts: Facts) -> Iterator[Advice]:
@@ -117,11 +125,8 @@ def _against_imbalance(facts: Facts) -> Iterator[Advice]:
         _MOST_WEIGHTS,
     )
     extent = "of" if len(shown) == len(sample.present) else "of n ÷ (classes × class size), which run between"
-    large, small, times = (
-        quoted(facts.name(sample.largest)),
-        quoted(facts.name(sample.smallest)),
-        ratio(facts.size_ratio),
-    )
+    large, small = quoted(facts.name(sample.largest)), quoted(facts.name(sample.smallest))
+    times = ratio(facts.size_ratio)
     yield Advice(
         title="Weight the errors.",
         text=f"If the training data is as uneven as this, use class weights {extent} {weights}.",

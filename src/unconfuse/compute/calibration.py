@@ -5,24 +5,29 @@ from dataclasses import dataclass
 import numpy as np
 
 from unconfuse.compute.intervals import divide, effective_size, proportion_bounds
-from unconfuse.compute.sample import Sample
+from unconfuse.compute.sample import Sample, shared
 from unconfuse.observations import PROBABILITY_ROUNDING, Amounts, Flags, Floats, Ints, likeliest, sum_by
 from unconfuse.results import Calibration, CalibrationBin, Estimate
 
 BINS = 10
 
 
+@shared
 def positive_probability(sample: Sample) -> Floats | None:
     """The score, if it lies in 0..1."""
-    if "probability" not in sample.memo:
-        score, probability = sample.scores.score, None
-        if score is not None and not np.isnan(score).all():
-            lowest, highest = np.nanmin(score), np.nanmax(score)
-            if lowest >= -PROBABILITY_ROUNDING and highest <= 1 + PROBABILITY_ROUNDING:
-                probability = score if lowest >= 0 and highest <= 1 else np.clip(score, 0, 1)
-        sample.memo["probability"] = probability
-    found: Floats | None = sample.memo["probability"]
-    return found
+    score = sample.scores.score
+    if score is None:
+        return None
+    lowest, highest = np.fmin.reduce(score, initial=np.inf), np.fmax.reduce(score, initial=-np.inf)
+    if not -PROBABILITY_ROUNDING <= lowest <= highest <= 1 + PROBABILITY_ROUNDING:
+        return None
+    return score if lowest >= 0 and highest <= 1 else np.clip(score, 0, 1)
+
+
+@shared
+def _top_answers(sample: Sample) -> Ints:
+    assert sample.scores.probabilities is not None
+    return likeliest(sample.scores.probabilities)
 
 
 def has_claims(sample: Sample) -> bool:
@@ -39,9 +44,7 @@ def claims(sample: Sample) -> tuple[Floats, Flags]:
     if (probability := positive_probability(sample)) is not None:
         return probability, actual == sample.task.positive
     if scores.probabilities is not None:
-        top = sample.memo["likeliest"] = (
-            sample.memo["likeliest"] if "likeliest" in sample.memo else likeliest(scores.probabilities)
-        )
+        top = _top_answers(sample)
         return np.clip(scores.probabilities[np.arange(len(top)), top].astype(float), 0, 1), top == actual
     assert scores.confidence is not None
     return np.clip(scores.confidence, 0, 1), sample.outcomes.right
@@ -55,23 +58,18 @@ class Reliability:
     observed: Floats
 
 
+@shared
 def reliability(sample: Sample) -> Reliability:
-    if "reliability" not in sample.memo:
-        claimed, happened = claims(sample)
-        bin_of = np.zeros(len(claimed), np.int8)
-        for edge in range(1, BINS):  # closed on the right
-            bin_of += claimed > max(edge / BINS, float(np.float32(edge / BINS)))
-        bin_of[np.isnan(claimed)] = BINS
-        amounts = sample.amounts
-        sums = (
-            sum_by(bin_of, BINS + 1, each if amounts.one_each else each * amounts.mass)[:BINS]
-            for each in (claimed, happened)
-        )
-        sample.memo["reliability"] = Reliability(
-            bin_of, amounts.summed(bin_of, BINS + 1)[np.arange(BINS)], next(sums), next(sums)
-        )
-    found: Reliability = sample.memo["reliability"]
-    return found
+    claimed, happened = claims(sample)
+    bin_of, amounts = np.zeros(len(claimed), np.int8), sample.amounts
+    for edge in range(1, BINS):  # closed on the right
+        bin_of += (claimed > max(edge / BINS, float(np.float32(edge / BINS)))).view(np.int8)
+    bin_of[np.isnan(claimed)] = BINS
+    claim_sums, outcome_sums = (
+        sum_by(bin_of, BINS + 1, each if amounts.one_each else each * amounts.mass)[:BINS]
+        for each in (claimed, happened)
+    )
+    return Reliability(bin_of, amounts.summed(bin_of, BINS + 1)[np.arange(BINS)], claim_sums, outcome_sums)
 
 
 def calibration(sample: Sample) -> Calibration | None:

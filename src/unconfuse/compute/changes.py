@@ -96,7 +96,7 @@ def _class_regression(comparison: Comparison, old: ExperimentResult, new: Experi
     before, now = old.per_class[name], new.per_class[name]
     earlier = count(before.tp) if before.support == now.support else f"{count(before.tp)} of {count(before.support)}"
     lost = next((each for each in comparison.lost_rows if each.actual == name), None)
-    when = f" in {comparison.baseline_in_words}" if comparison.baseline_run else ""
+    when = f" {'in' if comparison.baseline_run else 'for'} {comparison.baseline_in_words}"
     all_of_them = lost and lost.count == comparison.per_class[name].broken and lost.count != 1
     others = [
         f"{quoted(other)} ({change(comparison.per_class[other].recall.value, 'share')} points)" for other in fallen[1:5]
@@ -177,9 +177,9 @@ def change_verdict(comparison: Comparison, old: ExperimentResult, new: Experimen
         ):
             flattering = "Accuracy rose" if rose else f"{metric.name} improved" if "improvement" in by_code else None
             title = f"{flattering}, but {lost_class.title}" if flattering else lost_class.title
-            return Verdict(
-                status=status, title=title, text=sentences(lost_class.detail, _movement(comparison)), covers=covers
-            )
+            is_noise = test.value and not test.beyond_noise
+            overall = f"{_movement(comparison)[:-1]}, which is within noise." if is_noise else _movement(comparison)
+            return Verdict(status=status, title=title, text=sentences(lost_class.detail, overall), covers=covers)
     also = sentences(lost_class.title, lost_class.detail) if lost_class else None
     if moved:
         return Verdict(status=status, title=moved.title, text=sentences(moved.detail, also), covers=covers)

@@ -123,62 +123,6 @@ def _below_majority(facts: Facts) -> Seen | None:
     )
 
 
-@check(
-    "imbalance",
-    "warning",
-    f"The largest class has at least {IMBALANCE_RATIO} times the rows of the smallest that has any.",
-)
-def _imbalance(facts: Facts) -> Seen | None:
-    if not facts.imbalanced:
-        return None
-    sample = facts.sample
-    large, small = (
-        facts.noun(sample.mass.support[index], facts.name(index)) for index in (sample.largest, sample.smallest)
-    )
-    hidden = percent(float(sample.mass.support[sample.smallest]) / sample.total)
-    if facts.multilabel:
-        return Seen(
-            "warning",
-            f"The labels are imbalanced, up to {ratio(facts.size_ratio)} to 1.",
-            f"There are only {small} among {count(sample.total)}, so never giving that label is wrong just {hidden} "
-            "of the time.",
-            "Read the results label by label, and weight the rare labels in training.",
-        )
-    return Seen(
-        "warning",
-        f"The classes are imbalanced, {ratio(facts.size_ratio)} to 1.",
-        f"There are {large} and only {small}, so missing that whole class would cost just {hidden.rstrip('%')} "
-        "points of accuracy.",
-        "Read the results class by class, and weight or rebalance the training data.",
-    )
-
-
-@check("small-sample", "warning", f"A class has 1 to {SMALL_SAMPLE - 1} rows.", step="Test on more.")
-def _small_sample(facts: Facts) -> Seen | None:
-    rows = facts.sample.rows.support
-    small = np.flatnonzero((rows > 0) & (rows < SMALL_SAMPLE))
-    if not len(small):
-        return None
-    small = small[np.argsort(rows[small], kind="stable")]
-    fewest, noun = small[0], facts.noun
-    low, high = proportion_bounds(facts.sample.rows.tp[fewest] / rows[fewest], rows[fewest])
-    doubt = f"anywhere from {percent(low[0], 0)} to {percent(high[0], 0)}"
-    needed = count((SMALL_SAMPLE - rows[small]).sum())
-    if len(small) == 1:
-        title, detail = (
-            f"The test set has only {noun(rows[fewest], facts.name(fewest))}.",
-            f"The share that it finds could be {doubt}.",
-        )
-    else:
-        title = f"{len(small):,} classes have under {SMALL_SAMPLE} {noun.many} each."
-        detail = (
-            f"They are {facts.with_sizes(small)}. The share of {quoted(facts.name(fewest))} that it finds "
-            f"could be {doubt}."
-        )
-    each = "" if len(small) == 1 else " in each"
-    return Seen("warning", title, detail, f"Add {needed} more to the test set, to have at least {SMALL_SAMPLE}{each}.")
-
-
 def slice_in_words(gap: SliceGap) -> str:
     return f"where {shortened(gap.column)} is {quoted(gap.value)}"
 
@@ -251,20 +195,20 @@ def _score_unused(facts: Facts) -> Seen | None:
 @check(
     "costlier-than-constant",
     "critical if beyond noise, else a warning",
-    "With `costs`, one constant answer would cost no more.",
+    "With `costs`, one constant answer would cost no more. With `prevalence`, that is judged at the rate "
+    "in production.",
     step="Make it pay.",
     tempers=True,
 )
 def _costlier_than_constant(facts: Facts) -> Seen | None:
-    costs = facts.costs
+    costs = facts.deciding_costs
     if costs is None or not costs.total or costs.total < costs.constant_total:
         return None
     return Seen(
         "critical" if (costs.per_thousand.low or 0) > costs.constant_per_thousand else "warning",
         f"Always answering {quoted(costs.constant_answer)} would cost "
         f"{'less' if costs.constant_total < costs.total else 'the same'}.",
-        f"Per 1,000 {facts.noun.many}, the model's mistakes cost {amount(costs.per_thousand.value or 0)} and those "
-        f"of the constant answer {amount(costs.constant_per_thousand)}, so the model saves nothing.",
+        facts.cost_in_words,
         "Move the threshold towards the cheaper kind of mistake, or train with these costs as weights.",
     )
 
@@ -285,14 +229,16 @@ def _prevalence_gap(facts: Facts) -> Seen | None:
         or tested.precision.value - (expected.precision.value or 0) < _NOTABLE_FALL_IN_PRECISION
     ):
         return None
+    alarms, finds = (
+        amount(each.value or 0, 2) for each in (expected.false_alarms_per_thousand, expected.found_per_thousand)
+    )
     return Seen(
         "warning",
         f"In production, precision would fall to {percent(expected.precision.value)}.",
         f"It is {percent(tested.precision.value)} here, where {percent(tested.prevalence)} of {facts.noun.many} are "
-        f"positive. At {percent(expected.prevalence)}, every 1,000 bring "
-        f"{amount(expected.false_alarms_per_thousand.value or 0)} false alarms beside "
-        f"{amount(expected.found_per_thousand.value or 0)} real finds.",
-        "Plan for that many false alarms, or raise the threshold.",
+        f"positive. If {percent(expected.prevalence)} are, expect {alarms} false alarms for {finds} real finds in "
+        "every 1,000.",
+        "Plan for that many false alarms, or choose the threshold for that rate.",
     )
 
 
@@ -323,3 +269,59 @@ def _miscalibrated(facts: Facts) -> Seen | None:
         f"{gap(facts.value('ece'), 'share')}, which misleads anyone who acts on its certainty.",
         "Recalibrate on held-out data, with temperature scaling or isotonic regression.",
     )
+
+
+# Last, as these two are about the test set and come up often.
+@check(
+    "imbalance",
+    "warning",
+    f"The largest class has at least {IMBALANCE_RATIO} times the rows of the smallest that has any.",
+)
+def _imbalance(facts: Facts) -> Seen | None:
+    if not facts.imbalanced:
+        return None
+    sample = facts.sample
+    large, small = (
+        facts.noun(sample.mass.support[index], facts.name(index)) for index in (sample.largest, sample.smallest)
+    )
+    hidden = percent(float(sample.mass.support[sample.smallest]) / sample.total)
+    if facts.multilabel:
+        return Seen(
+            "warning",
+            f"The labels are imbalanced, up to {ratio(facts.size_ratio)} to 1.",
+            f"There are only {small} among {count(sample.total)}, so never giving that label is wrong just {hidden} "
+            "of the time.",
+            "Read the results label by label, and weight the rare labels in training.",
+        )
+    return Seen(
+        "warning",
+        f"The classes are imbalanced, {ratio(facts.size_ratio)} to 1.",
+        f"There are {large} and only {small}, so a model could miss that whole class and still have a high accuracy.",
+        "Read the results class by class, and weight or rebalance the training data.",
+    )
+
+
+@check("small-sample", "warning", f"A class has 1 to {SMALL_SAMPLE - 1} rows.", step="Test on more.")
+def _small_sample(facts: Facts) -> Seen | None:
+    rows = facts.sample.rows.support
+    small = np.flatnonzero((rows > 0) & (rows < SMALL_SAMPLE))
+    if not len(small):
+        return None
+    small = small[np.argsort(rows[small], kind="stable")]
+    fewest, noun = small[0], facts.noun
+    low, high = proportion_bounds(facts.sample.rows.tp[fewest] / rows[fewest], rows[fewest])
+    doubt = f"anywhere from {percent(low[0], 0)} to {percent(high[0], 0)}"
+    needed = count((SMALL_SAMPLE - rows[small]).sum())
+    if len(small) == 1:
+        title, detail = (
+            f"The test set has only {noun(rows[fewest], facts.name(fewest))}.",
+            f"The share that it finds could be {doubt}.",
+        )
+    else:
+        title = f"{len(small):,} classes have under {SMALL_SAMPLE} {noun.many} each."
+        detail = (
+            f"They are {facts.with_sizes(small)}. The share of {quoted(facts.name(fewest))} that it finds "
+            f"could be {doubt}."
+        )
+    each = "" if len(small) == 1 else " in each"
+    return Seen("warning", title, detail, f"Add {needed} more to the test set, to have at least {SMALL_SAMPLE}{each}.")

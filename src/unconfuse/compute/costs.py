@@ -4,10 +4,13 @@ import numpy as np
 
 from unconfuse.compute.estimators import Estimator, Ratio
 from unconfuse.compute.metric import Metric
-from unconfuse.compute.sample import Outcomes, Sample
+from unconfuse.compute.sample import Outcomes, Sample, Task
 from unconfuse.compute.yardsticks import always
 from unconfuse.observations import Floats
 from unconfuse.results import CostSummary, Estimate
+from unconfuse.wording import amount, listed, quoted, sentences
+
+_MOST_PRICES = 6
 
 
 def _cost_of_rows(sample: Sample, outcomes: Outcomes) -> tuple[Floats, Floats]:
@@ -50,15 +53,29 @@ def times(estimate: Estimate, factor: float) -> Estimate:
     return Estimate(value=value, low=low, high=high)
 
 
-def cost_summary(sample: Sample, metrics: dict[str, Estimate]) -> CostSummary | None:
-    if not sample.task.costs:
-        return None
+def _prices(task: Task) -> str:
+    costs, positive, negative = task.costs, task.positive, task.negative
+    assert costs
+    if positive is not None and negative is not None and all(row != column for row, column in costs.listed):
+        miss, alarm = costs.of(np.array([positive, negative]), np.array([negative, positive])).tolist()
+        return f"A miss costs {amount(miss)} and a false alarm {amount(alarm)}."
+    dearest = sorted(costs.listed.items(), key=lambda item: -item[1])
+    each = [
+        f"{amount(cost)} for answering {quoted(task.classes[answer])} to {quoted(task.classes[actual])}"
+        for (actual, answer), cost in dearest[: _MOST_PRICES + 1]
+    ]
+    given = f"It costs {listed(each, _MOST_PRICES, total=len(dearest))}." if each else None
+    return sentences(given, f"Any {'other ' * bool(each)}mistake costs {amount(costs.default)}." * bool(costs.default))
+
+
+def cost_summary(sample: Sample, per_case: Estimate) -> CostSummary:
     answer = _cheapest_answer(sample)
     constant_total = _AVERAGE_COST.sums(sample.always(answer))[0]
     return CostSummary(
         total=_AVERAGE_COST.sums(sample)[0],
-        per_thousand=times(metrics[COST.id], 1000),
+        per_thousand=times(per_case, 1000),
         constant_answer=sample.task.classes[answer],
         constant_total=constant_total,
         constant_per_thousand=1000 * constant_total / sample.total,
+        prices=_prices(sample.task),
     )

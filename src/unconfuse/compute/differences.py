@@ -1,6 +1,5 @@
 """How much a metric differs between two samples, with an interval and a test."""
 
-from dataclasses import replace
 from math import hypot, isnan
 from typing import NamedTuple
 
@@ -149,9 +148,8 @@ def unpaired_estimates(metric: Metric, old: Estimate, new: Estimate) -> Differen
         assert estimate.value is not None and estimate.low is not None and estimate.high is not None
         mean = (estimate.high - estimate.low) / 2
         down, up = max(estimate.value - estimate.low, mean), max(estimate.high - estimate.value, mean)
-        return estimate.value - metric.clipped(estimate.value - down), metric.clipped(
-            estimate.value + up
-        ) - estimate.value
+        low, high = metric.clipped(estimate.value - down), metric.clipped(estimate.value + up)
+        return estimate.value - low, high - estimate.value
 
     (old_down, old_up), (new_down, new_up) = distances(old), distances(new)
     return _from_distances(metric, old.value, new.value, hypot(new_down, old_up), hypot(new_up, old_down))
@@ -172,9 +170,7 @@ def unpaired(
 
 
 def at_class_mix(metric: Metric, sample: Sample, wanted_sizes: Floats) -> Estimate:
-    """The metric with each class reweighted to the wanted size. Classes whose wanted size is 0 drop out."""
-    factors = divide(wanted_sizes, sample.counted.mass.support, 0.0)[sample.outcomes.actual]
-    reweighted = replace(sample, amounts=sample.amounts.scaled(factors), fixed_mix=True)[factors > 0]
+    reweighted = sample.with_class_sizes(wanted_sizes)
     if metric.needs_rows or isnan(metric.estimator.value(reweighted)):
         return metric.estimate(reweighted, with_yardstick=False)
     # Not Wilson on an effective size, which is too narrow when the mistakes lie in a class that was weighted up.

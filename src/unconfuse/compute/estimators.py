@@ -31,10 +31,13 @@ class Estimator(ABC):
         return None
 
     def bounds(self, sample: Sample) -> tuple[float, float]:
-        measurement = self.measure(sample)
-        down, up = measurement.distances(sample.amounts)
-        least = 0.0 if down or up else unseen_share(sample.effective_n)
-        return measurement.value - max(down, least), measurement.value + max(up, least)
+        return bounds_of(self.measure(sample), sample)
+
+
+def bounds_of(measurement: Measurement, sample: Sample) -> tuple[float, float]:
+    down, up = measurement.distances(sample.amounts)
+    least = 0.0 if down or up else unseen_share(sample.effective_n)
+    return measurement.value - max(down, least), measurement.value + max(up, least)
 
 
 class FromCounts(Estimator):

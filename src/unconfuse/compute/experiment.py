@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from unconfuse.compute.advice import what_to_try
 from unconfuse.compute.calibration import calibration
 from unconfuse.compute.checks import run_checks
-from unconfuse.compute.costs import cost_summary
+from unconfuse.compute.costs import COST, cost_summary
 from unconfuse.compute.curves import curves
 from unconfuse.compute.facts import Facts
 from unconfuse.compute.findings import worst_first
@@ -99,7 +99,7 @@ def _result(rows: Sample, observations: Observations, settings: Experiment) -> E
         slices=slice_results(rows, observations.slices, METRICS[headline.metric]),
         calibration=calibration(rows),
         thresholds=threshold_tables(rows, settings),
-        costs=cost_summary(sample, metrics),
+        costs=cost_summary(sample, metrics[COST.id]) if task.costs else None,
         production=production(sample, metrics, settings.prevalence),
     )
     findings = run_checks(facts)

@@ -10,7 +10,7 @@ from unconfuse.compute.sample import Sample
 from unconfuse.config.models import Experiment
 from unconfuse.observations import Ints, Reading
 from unconfuse.results import Calibration, Confusion, CostSummary, Estimate, Production, SliceResult, Thresholds
-from unconfuse.wording import Noun, count, listed, quoted
+from unconfuse.wording import Noun, amount, count, listed, percent, quoted
 
 IMBALANCE_RATIO = 3
 SMALL_SAMPLE = 30
@@ -95,6 +95,25 @@ class Facts:
         sample = self.sample
         judged = sample.present[sample.rows.support[sample.present] >= MIN_ROWS_TO_JUDGE_A_CLASS]
         return judged[np.lexsort((-sample.mass.support[judged], sample.recalls[judged]))]
+
+    @property
+    def deciding_costs(self) -> CostSummary | None:
+        """Whether a model pays depends on how common positives are where it will run, and can be the reverse here."""
+        return self.production.costs if self.production else self.costs
+
+    @property
+    def cost_in_words(self) -> str:
+        costs = self.deciding_costs
+        assert costs
+        start = "Its mistakes cost"
+        if self.production:
+            start = (
+                f"With {percent(self.production.expected.prevalence)} positives in production, its mistakes would cost"
+            )
+        return (
+            f"{start} {amount(costs.per_thousand.value or 0)} per 1,000 {self.noun.many}, against "
+            f"{amount(costs.constant_per_thousand)} for always answering {quoted(costs.constant_answer)}."
+        )
 
     @property
     def inverted(self) -> bool:

@@ -6,14 +6,16 @@ from unconfuse.errors import UnconfuseError
 from unconfuse.results import Headline
 from unconfuse.wording import capitalised, figure, listed, quoted, ratio, told_apart, without_point_zero
 
+_EVEN_HANDED = "Balanced accuracy counts every class the same."
+
 
 def _suited(facts: Facts) -> tuple[str, str]:
     sample = facts.sample
     if sample.task.costs:
-        return (
-            "cost_per_row",
-            "Costs were given for the mistakes, and their average is what using this model would cost.",
+        elsewhere = (
+            "" if facts.settings.prevalence is None else " That is on this test set, and will differ in production."
         )
+        return "cost_per_row", f"The mistakes have prices, and their average is what using this model costs.{elsewhere}"
     if facts.multilabel:
         return (
             "macro_f1",
@@ -37,12 +39,14 @@ def _suited(facts: Facts) -> tuple[str, str]:
             f"{uneven}, so accuracy says little about the class that matters. F1 is high only if the model both finds "
             "that class and raises few false alarms."
         )
+    if sample.mass.support[sample.largest] < sample.total / 2:
+        return "balanced_accuracy", f"{uneven}, so accuracy gives small classes little weight. {_EVEN_HANDED}"
     flattered = (
         "accuracy, precision and F1 mostly reflect" if positive == sample.largest else "accuracy mostly reflects"
     )
     return (
         "balanced_accuracy",
-        f"{uneven}, so {flattered} the large class. Balanced accuracy counts every class the same.",
+        f"{uneven}, so {flattered} the large class. {_EVEN_HANDED}",
     )
 
 

@@ -35,9 +35,8 @@ def wilson(share: Floats, size: Floats) -> tuple[Floats, Floats]:
     margin = divide(Z * Z, size)
     centre = (share + margin / 2) / (1 + margin)
     half = np.sqrt(share * (1 - share) * margin + margin * margin / 4) / (1 + margin)
-    return np.where(share == 0, 0.0, np.maximum(centre - half, 0)), np.where(
-        share == 1, 1.0, np.minimum(centre + half, 1)
-    )
+    low, high = np.maximum(centre - half, 0), np.minimum(centre + half, 1)
+    return np.where(share == 0, 0.0, low), np.where(share == 1, 1.0, high)
 
 
 def proportion_bounds(share: ArrayLike, size: ArrayLike) -> tuple[Floats, Floats]:

@@ -41,7 +41,7 @@ def overall_verdict(
     else:
         verdict = _of_several(experiments, telling, leaderboards)
     verdict = _with_failures(verdict, len(failures), len(experiments), in_full=bool(telling))
-    return _with_gates(_with_blind_spots(verdict, experiments), gates)
+    return _with_gates(_with_blind_spots(verdict, experiments), gates, len(experiments))
 
 
 def _adding(verdict: Verdict, sentence: str | None, status: Status | None = None) -> Verdict:
@@ -139,13 +139,21 @@ def _with_blind_spots(verdict: Verdict, experiments: list[ExperimentResult]) -> 
     return verdict
 
 
-def _with_gates(verdict: Verdict, gates: list[GateResult]) -> Verdict:
+def _with_gates(verdict: Verdict, gates: list[GateResult], experiments: int) -> Verdict:
     failed = [gate for gate in gates if not gate.passed]
     if not failed or verdict.status == "critical":
         return verdict
-    distinct = len({each.gate for each in failed})
+    if experiments == 1:
+        title = "A gate failed." if len(failed) == 1 else f"{len(failed)} gates failed."
+        return Verdict(status="critical", title=title, text=sentences(failed[0].message, verdict.title))
+    failing = dict.fromkeys(each.experiment for each in failed)
+    passing = [name for name in dict.fromkeys(each.experiment for each in gates) if name not in failing]
+    who = names(failing) if len(failing) < 3 else f"{len(failing)} of {experiments} experiments"
     return Verdict(
         status="critical",
-        title="A gate failed." if distinct == 1 else f"{distinct} gates failed.",
-        text=sentences(f"{quoted(failed[0].experiment)}: {failed[0].message}", verdict.title),
+        title=f"{who} failed a gate.",
+        text=sentences(
+            failed[0].message if len(failing) == 1 else f"For {quoted(failed[0].experiment)}: {failed[0].message}",
+            f"{names(passing, 3)} passed." if passing else None,
+        ),
     )

@@ -115,9 +115,8 @@ class Pair:
             return old, Sample(old.task, Outcomes(old.outcomes.actual, answers[:, self.new_classes]), old.amounts)
         columns = [old.outcomes.actual, old.outcomes.predicted, answers]
         (actual, before, after), amounts = grouped(columns, [old.size, old.size, new.size], old.amounts)
-        return Sample(old.task, Outcomes(actual, before), amounts), Sample(
-            new.task, Outcomes(self.new_classes[actual], after), amounts
-        )
+        renumbered = Outcomes(self.new_classes[actual], after)
+        return Sample(old.task, Outcomes(actual, before), amounts), Sample(new.task, renumbered, amounts)
 
 
 def _codes(experiment: Evaluated) -> dict[str, int]:

@@ -2,7 +2,8 @@
 
 from math import exp, hypot, log
 
-from unconfuse.compute.costs import times
+from unconfuse.compute.costs import COST, cost_summary, times
+from unconfuse.compute.differences import at_class_mix
 from unconfuse.compute.sample import Sample
 from unconfuse.errors import UnconfuseError
 from unconfuse.results import Estimate, Production, Rates
@@ -21,46 +22,26 @@ def production(sample: Sample, metrics: dict[str, Estimate], prevalence: float |
         raise UnconfuseError("`prevalence` is the share of the positive class. Set `positive`.", setting="prevalence")
     if metrics["recall"].value is None or metrics["false_positive_rate"].value is None:
         return None
-    tested = _rates(sample, metrics, float(sample.mass.support[task.positive]) / sample.total)
-    return Production(
-        tested=tested.model_copy(update={"precision": metrics["precision"]}),
-        expected=_rates(sample, metrics, prevalence),
-    )
+    share = float(sample.mass.support[task.positive]) / sample.total
+    tested, expected, costs = _rates(metrics, share), _rates(metrics, prevalence), None
+    tested = tested.model_copy(update={"precision": metrics["precision"]})
+    if task.costs:
+        sizes = sample.mass.support * (1 - prevalence) / (1 - share)
+        sizes[task.positive] = prevalence * sample.total
+        costs = cost_summary(sample.with_class_sizes(sizes), at_class_mix(COST, sample, sizes))
+        tested = tested.model_copy(update={"cost_per_thousand": times(metrics[COST.id], 1000)})
+        expected = expected.model_copy(update={"cost_per_thousand": costs.per_thousand})
+    return Production(tested=tested, expected=expected, costs=costs)
 
 
-def _rates(sample: Sample, metrics: dict[str, Estimate], prevalence: float) -> Rates:
-    recall, alarms, task = metrics["recall"], metrics["false_positive_rate"], sample.task
-    misses, false_alarms = (
-        times(metrics["false_negative_rate"], 1000 * prevalence),
-        times(alarms, 1000 * (1 - prevalence)),
-    )
-    cost = None
-    if (
-        task.costs
-        and sample.size == 2
-        and task.positive is not None
-        and all(row != column for row, column in task.costs.listed)
-    ):
-        prices = [
-            task.costs.listed.get((actual, 1 - actual), task.costs.default)
-            for actual in (task.positive, 1 - task.positive)
-        ]
-        (one, one_low, one_high), (two, two_low, two_high) = (
-            _ends(times(*each)) for each in zip((misses, false_alarms), prices, strict=True)
-        )
-        total = one + two
-        cost = Estimate(
-            value=total,
-            low=total - hypot(one - one_low, two - two_low),
-            high=total + hypot(one_high - one, two_high - two),
-        )
+def _rates(metrics: dict[str, Estimate], prevalence: float) -> Rates:
+    recall, alarms = metrics["recall"], metrics["false_positive_rate"]
     return Rates(
         prevalence=prevalence,
         precision=_precision(_ends(recall), _ends(alarms), prevalence),
         found_per_thousand=times(recall, 1000 * prevalence),
-        misses_per_thousand=misses,
-        false_alarms_per_thousand=false_alarms,
-        cost_per_thousand=cost,
+        misses_per_thousand=times(metrics["false_negative_rate"], 1000 * prevalence),
+        false_alarms_per_thousand=times(alarms, 1000 * (1 - prevalence)),
     )
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from unconfuse.compute.intervals import divide, effective_size
-from unconfuse.compute.sample import Sample
+from unconfuse.compute.sample import Sample, shared
 from unconfuse.observations import Amounts, Flags, Floats, Ints
 from unconfuse.threads import in_threads
 
@@ -168,18 +168,16 @@ def over_classes(sample: Sample, classes: Sequence[int], work: Callable[[Iterato
     return in_threads(work, map(columns, batches))
 
 
+@shared
 def rankings(sample: Sample) -> dict[int, Ranking]:
     """For the classes that have rows, and are not the only one that has."""
 
     def ranked(columns: Iterator[Column]) -> list[tuple[int, Ranking]]:
         return [(each.class_, Ranking.of(each.scores, each.is_member, sample.amounts)) for each in columns]
 
-    if "rankings" not in sample.memo:
-        if not is_one_ranking(sample):
-            classes = sample.counted.present.tolist()
-        else:
-            classes = [0, 1] if sample.task.positive is None else [sample.task.positive]
-        each = chain.from_iterable(over_classes(sample, classes, ranked))
-        sample.memo["rankings"] = {index: ranking for index, ranking in each if ranking.has_both}
-    found: dict[int, Ranking] = sample.memo["rankings"]
-    return found
+    if is_one_ranking(sample):
+        classes = [0, 1] if sample.task.positive is None else [sample.task.positive]
+    else:
+        classes = sample.counted.present.tolist()
+    each = chain.from_iterable(over_classes(sample, classes, ranked))
+    return {index: ranking for index, ranking in each if ranking.has_both}

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any, NamedTuple
+from functools import cached_property, wraps
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
 from unconfuse.compute.intervals import divide, effective_size
 from unconfuse.observations import NO_ANSWER, Amounts, Costs, Flags, Floats, Ints, Observations, Scores, grouped
+
+T = TypeVar("T")
 
 
 class Entries(NamedTuple):
@@ -207,9 +209,14 @@ class Sample:
         return divide(self.mass.tp, self.mass.support)
 
     @cached_property
-    def memo(self) -> dict[str, Any]:
-        """Work that several metrics share, such as sorting the scores."""
+    def _remembered(self) -> dict[object, Any]:
         return {}
+
+    def once(self, work: Callable[[Sample], T]) -> T:
+        """For work that several metrics share, such as sorting the scores."""
+        if work not in self._remembered:
+            self._remembered[work] = work(self)
+        return cast(T, self._remembered[work])
 
     def plain(self, amounts: Floats | float) -> Any:
         """As Python numbers, which are whole unless there are weights."""
@@ -229,6 +236,11 @@ class Sample:
         tp = support * called / self.total
         return Quadrants.of(tp, support - tp, called - tp, self.total)
 
+    def with_class_sizes(self, sizes: Floats) -> Sample:
+        """Reweighted. Classes whose wanted size is 0 drop out."""
+        factors = divide(sizes, self.counted.mass.support, 0.0)[self.outcomes.actual]
+        return replace(self, amounts=self.amounts.scaled(factors), fixed_mix=True)[factors > 0]
+
     def always(self, answer: int) -> Sample:
         return replace(self, outcomes=Outcomes(self.outcomes.actual, np.full(len(self.outcomes), answer)))
 
@@ -244,3 +256,8 @@ class Sample:
         first, second = self.two_largest
         instead, sources = (np.where(classes == first, second, first) for classes in (misses, false_alarms))
         return Outcomes(np.concatenate([misses, sources, hits]), np.concatenate([instead, false_alarms, hits]))
+
+
+def shared(work: Callable[[Sample], T]) -> Callable[[Sample], T]:
+    """A function that runs once for each sample."""
+    return wraps(work)(lambda sample: sample.once(work))

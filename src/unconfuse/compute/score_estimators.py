@@ -10,11 +10,11 @@ from operator import iadd
 import numpy as np
 
 from unconfuse.compute.calibration import claims, reliability
-from unconfuse.compute.estimators import Estimator
+from unconfuse.compute.estimators import Estimator, bounds_of
 from unconfuse.compute.facts import SMALL_SAMPLE
 from unconfuse.compute.intervals import Measurement, Z, divide, effective_size, proportion_bounds, unseen_share, wilson
 from unconfuse.compute.ranking import Column, Ranking, over_classes, rankings
-from unconfuse.compute.sample import Sample
+from unconfuse.compute.sample import Sample, shared
 from unconfuse.observations import Amounts, Floats, looked_up
 
 # DeLong's interval needs about this many rows' worth of misranked pairs in the smaller class.
@@ -39,27 +39,19 @@ class RowAverage(FromScores):
     of_a_mistake: float | None = None
 
     def _summary(self, sample: Sample) -> tuple[float, float, tuple[float, float]]:
-        key = self.figures.__name__
-        if key not in sample.memo:
-            figures = self.figures(sample)
-            top, bottom = _weighted_sum(figures, sample.amounts)
-            value = float(divide(top, bottom))
-            if self.of_a_mistake is None:
-                squares = sample.amounts.squares[~np.isnan(figures)].sum()
-                low, high = (float(end[0]) for end in proportion_bounds(value, effective_size(bottom, squares)))
-            else:
-                down, up = self._measured(sample, figures, top, bottom).distances(sample.amounts)
-                least = 0.0 if down or up else unseen_share(sample.effective_n)
-                low, high = value - max(down, least), value + max(up, least)
-            sample.memo[key] = top, bottom, (low, high)
-        summary: tuple[float, float, tuple[float, float]] = sample.memo[key]
-        return summary
+        figures = self.figures(sample)
+        top, bottom = _weighted_sum(figures, sample.amounts)
+        if self.of_a_mistake is not None:
+            return top, bottom, bounds_of(self._measured(sample, figures, top, bottom), sample)
+        squares = sample.amounts.squares[~np.isnan(figures)].sum()
+        low, high = proportion_bounds(divide(top, bottom), effective_size(bottom, squares))
+        return top, bottom, (float(low[0]), float(high[0]))
 
     def sums(self, sample: Sample) -> tuple[float, float]:
-        return self._summary(sample)[:2]
+        return sample.once(self._summary)[:2]
 
     def bounds(self, sample: Sample) -> tuple[float, float]:
-        return self._summary(sample)[2]
+        return sample.once(self._summary)[2]
 
     def measure(self, sample: Sample) -> Measurement:
         return self._measured(sample, self.figures(sample), *self.sums(sample))
@@ -223,6 +215,7 @@ class AveragePrecision(OverRankings):
 AREA_UNDER_ROC, AVERAGE_PRECISION = AreaUnderRoc(), AveragePrecision()
 
 
+@shared
 def _row_pulls(sample: Sample) -> dict[type, Floats]:
     """For both figures at once, since finding each row's band is most of the work."""
     each, estimators = rankings(sample), (AREA_UNDER_ROC, AVERAGE_PRECISION)
@@ -240,8 +233,5 @@ def _row_pulls(sample: Sample) -> dict[type, Floats]:
                 total += pull
         return totals
 
-    if "row pulls" not in sample.memo:
-        totals = reduce(iadd, over_classes(sample, list(each), summed))
-        sample.memo["row pulls"] = dict(zip(map(type, estimators), totals, strict=True))
-    found: dict[type, Floats] = sample.memo["row pulls"]
-    return found
+    totals = reduce(iadd, over_classes(sample, list(each), summed))
+    return dict(zip(map(type, estimators), totals, strict=True))

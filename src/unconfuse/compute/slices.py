@@ -25,9 +25,8 @@ def slice_results(rows: Sample, slicings: dict[str, Slicing], headline: Metric) 
     if sum(len(each.values) for each in slicings.values()) > _MANY_SLICES:
         applicable = [name for name in applicable if name in _MAIN_METRICS]
     if rows.task.positive is None and rows.task.real_classes == 2 and not rows.outcomes.multilabel:
-        rows = replace(
-            rows, task=replace(rows.task, positive=1)
-        )  # Both classes' error rates count, whichever is positive.
+        # Both classes' error rates count, whichever is positive.
+        rows = replace(rows, task=replace(rows.task, positive=1))
     tested = list(dict.fromkeys([headline.id, *(name for name in ERROR_RATES if METRICS[name].applies(rows))]))
     drafts = {
         (column, value): _draft(own, rest, list(dict.fromkeys([*applicable, *tested])), tested)
@@ -73,11 +72,9 @@ def _draft(own: Sample, rest: Sample, reported: list[str], tested: list[str]) ->
         metric = METRICS[name]
         others = metric.input_from(rest)
         if name in ("balanced_accuracy", "macro_recall", "macro_f1", "macro_precision") and not own.outcomes.multilabel:
-            others = others[
-                np.isin(others.outcomes.actual, counted.present)
-            ]  # An average is compared over the same classes.
+            # An average is compared over the same classes.
+            others = others[np.isin(others.outcomes.actual, counted.present)]
         if others.amounts.mass.any():
-            gaps[name] = unpaired(
-                metric, others, counted, (metric.estimate(others, with_yardstick=False), metrics[name])
-            )
+            estimates = metric.estimate(others, with_yardstick=False), metrics[name]
+            gaps[name] = unpaired(metric, others, counted, estimates)
     return SliceResult(n=counted.n, cells=counted.cells(), metrics=metrics, gaps=gaps, worse_in=[], too_small=False)

@@ -15,7 +15,8 @@ from unconfuse.observations import Floats
 from unconfuse.results import OperatingPoint, Thresholds
 from unconfuse.wording import percent, without_point_zero
 
-CURRENT, BEST_F1, LOWEST_COST = "Current", "Best F1", "Lowest cost"
+CURRENT, BEST_F1, LOWEST_COST, CHEAPEST_IN_USE = "Current", "Best F1", "Lowest cost", "Lowest cost in production"
+_CHEAPEST = {"cost": LOWEST_COST, "production_cost": CHEAPEST_IN_USE}
 _NOISE = 1e-12
 
 
@@ -41,7 +42,7 @@ def threshold_tables(rows: Sample, settings: Experiment) -> list[Thresholds]:
 
 
 def _table(rows: Sample, index: int, ranking: Ranking, settings: Experiment) -> Thresholds:
-    counted, costs = rows.counted, rows.task.costs
+    counted = rows.counted
 
     def quadrants(kind: str) -> Quadrants:
         """At each level, then above them all. A row without a score is never flagged."""
@@ -52,17 +53,10 @@ def _table(rows: Sample, index: int, ranking: Ranking, settings: Experiment) -> 
         return Quadrants(tp, fn, fp, tn, fp + tn, fn + tn)
 
     mass, squares = quadrants("mass"), quadrants("squares")
-    price = None
-    if costs:
-        prices = costs.of(
-            np.array([index, index, 1 - index, 1 - index]), np.array([index, 1 - index, index, 1 - index])
-        )
-        unscored = counted.mass.negatives[index] - ranking.totals[1]  # These count as wrong at any threshold.
-        price = prices @ np.array(mass[:4]) + (prices[2] - prices[3]) * unscored * (counted.size > 2)
+    bills = _bills(counted, index, ranking, mass, settings.prevalence)
     precision, recall = divide(mass.tp, mass.called, 0.0), divide(mass.tp, mass.support)
     chosen = {BEST_F1: _best(divide(2 * mass.tp, mass.support + mass.called))}
-    if price is not None:
-        chosen[LOWEST_COST] = _best(-price)
+    chosen |= {rule: _best(-bills[key][:-1]) for key, rule in _CHEAPEST.items() if key in bills}
     unmet = []
     for name, floor_, reached, other in (
         ("Precision", settings.min_precision, precision, recall),
@@ -78,28 +72,45 @@ def _table(rows: Sample, index: int, ranking: Ranking, settings: Experiment) -> 
                 )
     per_label = rows.scores.label_thresholds
     current = rows.scores.threshold if per_label is None else float(per_label[index])
-    total = (
-        float(costs.of(counted.outcomes.actual, counted.outcomes.predicted) @ counted.amounts.mass) if costs else None
-    )
-    points = [_point(CURRENT, current, counted.mass, counted.squares, index, total, counted)]
+
+    def point(rule: str, threshold: float | None, tables: tuple[Quadrants, Quadrants], at: int) -> OperatingPoint:
+        one = (Quadrants(*(part[at : at + 1] for part in each)) for each in tables)
+        figures = {key: values[0] for key, values in table_columns(counted, *one).items()}
+        costs = {key: float(bill[-1 if rule == CURRENT else at]) for key, bill in bills.items()}
+        return OperatingPoint.model_validate({"rule": rule, "threshold": threshold, **costs, **figures})
+
+    points = [point(CURRENT, current, (counted.mass, counted.squares), index)]
     for rule, at in chosen.items():
-        threshold = (
-            shortest_between(float(ranking.next_lower[at]), float(ranking.levels[at]))
-            if at < len(ranking.levels)
-            else None
-        )
-        points.append(_point(rule, threshold, mass, squares, at, None if price is None else float(price[at]), counted))
+        flags_any = at < len(ranking.levels)
+        threshold = shortest_between(float(ranking.next_lower[at]), float(ranking.levels[at])) if flags_any else None
+        points.append(point(rule, threshold, (mass, squares), at))
     return Thresholds(class_name=rows.task.classes[index], points=points, unmet=unmet)
+
+
+def _bills(
+    counted: Sample, index: int, ranking: Ranking, mass: Quadrants, prevalence: float | None
+) -> dict[str, Floats]:
+    """The cost fields of `OperatingPoint`, at each threshold and, last, as the model runs now."""
+    costs, other = counted.task.costs, 1 - index
+    if not costs:
+        return {}
+    hit, miss, alarm, cleared = costs.of(np.array([index, index, other, other]), np.array([index, other, index, other]))
+    actual = counted.outcomes.actual
+    now = np.bincount(actual, costs.of(actual, counted.outcomes.predicted) * counted.amounts.mass, counted.size)
+    unscored = counted.mass.negatives[index] - ranking.totals[1]  # These count as wrong at any threshold.
+    of_positives = np.append(hit * mass.tp + miss * mass.fn, now[index])
+    of_negatives = np.append(
+        alarm * mass.fp + cleared * mass.tn + (alarm - cleared) * unscored * (counted.size > 2), now[other]
+    )
+    bills = {"cost": of_positives + of_negatives}
+    if prevalence is not None:
+        positives, negatives = counted.mass.support[index], counted.mass.negatives[index]
+        bills["production_cost"] = 1000 * (
+            prevalence * of_positives / positives + (1 - prevalence) * of_negatives / negatives
+        )
+    return bills
 
 
 def _best(figures: Floats) -> int:
     """Among equals, the highest threshold."""
     return int(np.flatnonzero(figures >= figures.max() - _NOISE * abs(figures.max()))[-1])
-
-
-def _point(
-    rule: str, threshold: float | None, mass: Quadrants, squares: Quadrants, at: int, cost: float | None, sample: Sample
-) -> OperatingPoint:
-    mass, squares = (Quadrants(*(part[at : at + 1] for part in each)) for each in (mass, squares))
-    figures = {key: values[0] for key, values in table_columns(sample, mass, squares).items()}
-    return OperatingPoint.model_validate({"rule": rule, "threshold": threshold, "cost": cost, **figures})

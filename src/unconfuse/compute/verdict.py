@@ -5,8 +5,9 @@ from typing import NamedTuple
 from unconfuse.compute.checks import CHECKS, against_the_majority, slice_in_words
 from unconfuse.compute.facts import Facts
 from unconfuse.compute.headline import reaches
+from unconfuse.compute.metrics import METRICS
 from unconfuse.results import Finding, Headline, Verdict
-from unconfuse.wording import amount, count, percent, plural, quoted, sentences, told_apart
+from unconfuse.wording import count, figure, percent, plural, quoted, sentences, told_apart
 
 _TOLERABLE_SHARE_OF_WEAK_CLASSES = 0.1
 
@@ -30,7 +31,7 @@ def judge(facts: Facts, headline: Headline, findings: list[Finding]) -> Verdict:
     elif facts.skill in ("unclear", "untestable"):
         verdict = _undecided(facts)
     else:
-        verdict = _skilled(facts, by_code, met)
+        verdict = _skilled(facts, headline, by_code, met)
     is_no_excuse = verdict.status == "critical" and headline.target is not None and met
     text = sentences(verdict.text, headline.target_reading, "That does not outweigh this." if is_no_excuse else None)
     return verdict.model_copy(update={"text": text})
@@ -43,8 +44,8 @@ def _alarming(facts: Facts, by_code: dict[str, Finding]) -> Verdict:
         text = sentences(None if title_says_it_all else first.detail, against_the_majority(facts))
     elif title_says_it_all:
         text = sentences(_tally(facts), f"That hides this {'label' if facts.multilabel else 'class'}.", first.detail)
-    else:
-        text = sentences(first.detail, _tally(facts))
+    else:  # Accuracy would only bring a second yardstick to a verdict on costs.
+        text = sentences(first.detail, None if first.code == "costlier-than-constant" else _tally(facts))
     if "no-skill" in by_code and first.code != "no-skill":
         text += f" Taken class by class, it does {'worse' if facts.inverted else 'no better'} than guessing."
     covers = [code for code in (first.code, "no-skill", "below-majority") if code in by_code]
@@ -63,7 +64,7 @@ def _undecided(facts: Facts) -> Verdict:
     return Verdict(status="unclear", title=title, text=text)
 
 
-def _skilled(facts: Facts, by_code: dict[str, Finding], met: bool) -> Verdict:
+def _skilled(facts: Facts, headline: Headline, by_code: dict[str, Finding], met: bool) -> Verdict:
     sample = facts.sample
     point = _flaw(facts) or (_achievement(facts) if met else _Point("misses its target"))
     tempering = [each for code, each in by_code.items() if CHECKS[code].tempers and code != point.finding]
@@ -77,8 +78,18 @@ def _skilled(facts: Facts, by_code: dict[str, Finding], met: bool) -> Verdict:
     return Verdict(
         status="warning" if point.is_flaw or tempering else "good",
         title=title,
-        text=sentences(text, _cost(facts), unsaid),
+        text=sentences(text, _headline(facts, headline), unsaid),
     )
+
+
+def _headline(facts: Facts, headline: Headline) -> str | None:
+    """The figure to judge by, unless the tally or the target gives it."""
+    if facts.costs:
+        return facts.cost_in_words
+    metric, value = METRICS[headline.metric], facts.metrics[headline.metric].value
+    if headline.metric == "accuracy" or headline.target is not None or facts.sample.right == facts.sample.total:
+        return None
+    return f"{metric.name}, the figure to judge it by, is {figure(value, metric.unit)}."
 
 
 def _flaw(facts: Facts) -> _Point | None:
@@ -130,6 +141,13 @@ def _detail(facts: Facts, already_counted: int | None) -> str | None:
     """On the class that matters most: the positive one, unless that is the easy one, else the weakest."""
     sample, task = facts.sample, facts.sample.task
     counts, positive = sample.mass, task.positive
+    if facts.multilabel and already_counted is None and len(judged := facts.weakest_first):
+        label = judged[(counts.tp[judged] / (counts.support + counts.called)[judged]).argmin()]  # by F1
+        found, alarms = (
+            f"{count(counts.tp[label])} of {count(counts.support[label])}",
+            plural(counts.fp[label], "false alarm"),
+        )
+        return f"It is weakest on {quoted(facts.name(label))}, where it found {found} with {alarms}."
     if positive is not None and counts.support[positive] and already_counted in (None, positive):
         alarms = plural(counts.fp[positive], "false alarm")
         if already_counted == positive:
@@ -141,13 +159,3 @@ def _detail(facts: Facts, already_counted: int | None) -> str | None:
     weakest = facts.weakest_first[0]
     found = f"{count(counts.tp[weakest])} of {count(counts.support[weakest])} ({percent(sample.recalls[weakest])})"
     return f"It is weakest on {quoted(facts.name(weakest))}, where it found {found}."
-
-
-def _cost(facts: Facts) -> str | None:
-    costs = facts.costs
-    if costs is None:
-        return None
-    return (
-        f"Its mistakes cost {amount(costs.per_thousand.value or 0)} per 1,000 {facts.noun.many}, against "
-        f"{amount(costs.constant_per_thousand)} for always answering {quoted(costs.constant_answer)}."
-    )

@@ -183,7 +183,9 @@ class Experiment(Settings):
     costs: dict[Name, Cost | dict[Name, Cost]] | None = setting(
         "Of a `false_negative` and a `false_positive`; or by actual class, then predicted class, with a `default`."
     )
-    prevalence: Annotated[Level, Field(gt=0, lt=1)] | None = setting("The share of positives expected in production.")
+    prevalence: Annotated[Level, Field(gt=0, lt=1)] | None = setting(
+        "The share of positives expected in production. With `costs`, the verdict and the advised threshold use it."
+    )
     slices: Names = setting("Columns by whose values the results are broken down.", [])
     mistakes: int = setting("List up to this many misclassified rows in the HTML and a CSV.", 0, ge=0, le=100_000)
     headline: Name | None = setting("The metric to judge by. By default it is chosen from the data.")

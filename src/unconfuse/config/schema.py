@@ -6,6 +6,7 @@ from typing import Any
 from unconfuse.config.loading import REPORT_WIDE_KEYS
 from unconfuse.config.models import Config
 
+_ONE_OR_SEVERAL = ("predictions", "truth", "slices", "formats", "experiment", "noun", "to", "cc")
 _SCALAR = ["string", "number", "boolean"]
 
 
@@ -26,16 +27,7 @@ def _as_typed(schema: Any, key: str = "") -> Any:
         result["type"] = _SCALAR
     if result.get("type") == "number":
         result |= {"type": ["number", "string"], "pattern": "^[-+0-9.eE]+ ?%?$"}
-    if result.get("type") == "array" and key in (
-        "predictions",
-        "truth",
-        "slices",
-        "formats",
-        "experiment",
-        "noun",
-        "to",
-        "cc",
-    ):
+    if result.get("type") == "array" and key in _ONE_OR_SEVERAL:
         result["type"] = ["array", "string"]
     return result
 

@@ -27,7 +27,7 @@ from unconfuse.results import (
 )
 from unconfuse.wording import long_date
 
-_RUNS_IN_A_TREND, _RUNS_ALL_SHOWN = 90, 14
+_RUNS_IN_A_TREND = 90
 _CLASSES_IN_A_TREND = 5
 
 
@@ -66,10 +66,8 @@ class Past:
 
     def _references(self, name: str) -> list[tuple[EarlierRun, ExperimentResult]]:
         """A run that turns out to be damaged gives way to the next best."""
-        runs, pinned = (
-            self.earlier,
-            self.pinned if self.pinned and self.pinned.run.created <= self.run.created else None,
-        )
+        runs = self.earlier
+        pinned = self.pinned if self.pinned and self.pinned.run.created <= self.run.created else None
         while True:
             chosen = references(runs, name, pinned)
             loaded = {role: self._result(run, name) for role, run in chosen.items()}
@@ -77,10 +75,8 @@ class Past:
                 stamps = (EarlierRun(role=role, **dict(run.run)) for role, run in chosen.items())
                 return [(stamp, result) for stamp, result in zip(stamps, loaded.values(), strict=True) if result]
             broken = {chosen[role].run.id for role, result in loaded.items() if result is None}
-            runs, pinned = (
-                [each for each in runs if each.run.id not in broken],
-                None if pinned and pinned.run.id in broken else pinned,
-            )
+            runs = [each for each in runs if each.run.id not in broken]
+            pinned = None if pinned and pinned.run.id in broken else pinned
 
     def _restored(self, run: EarlierRun, result: ExperimentResult, now: Evaluated) -> Evaluated:
         costs = now.rows.task.costs
@@ -188,9 +184,10 @@ class Past:
         series.append((self.run, now))
         compared = {run.id for run, _ in self._references(name)}
         oldest = next((place for place, (run, _) in enumerate(series) if run.id in compared), 0)
-        start, dense = max(0, min(oldest, len(series) - _RUNS_IN_A_TREND)), max(0, len(series) - _RUNS_ALL_SHOWN)
-        step = -(-max(dense - start, 1) // (_RUNS_IN_A_TREND - _RUNS_ALL_SHOWN))
-        places = [*range(start, dense, step), *range(dense, len(series))]
+        last = len(series) - 1
+        start = max(0, min(oldest, len(series) - _RUNS_IN_A_TREND))
+        step = 1 if last - start < _RUNS_IN_A_TREND else -(-(last - start) // (_RUNS_IN_A_TREND - 2))
+        places = sorted({*range(start, last, step), max(last - 1, 0), last})
         classes = list(now.recalls)[:_CLASSES_IN_A_TREND]
 
         def point(place: int, before: int) -> TrendPoint:

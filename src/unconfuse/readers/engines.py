@@ -81,9 +81,8 @@ def counted_in_engine(data: Any, settings: Experiment) -> tuple[Table, dict[str,
             "is not whole."
         )
     # A score that was found by name is left to be found again, so that the same checks apply to it.
-    columns = {role: name for role, name in keys.items() if role not in roles.found.intersection(scoring)} | {
-        "count": "_rows"
-    }
+    columns = {role: name for role, name in keys.items() if role not in roles.found.intersection(scoring)}
+    columns["count"] = "_rows"
     if "weight" not in roles:
         return _table(groups.select(*by, "_rows")), columns
     return _table(_as_weighted_rows(groups, by)), columns | {"weight": "_weight"}

@@ -13,7 +13,7 @@ from unconfuse.wording import count
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_FONT = 7
+_FONT, _COUNT_FONT, _SMALLEST_COUNT_FONT = 7, 6, 5
 _LONGEST_NAME = 24
 _LARGEST_CELL = 22
 _TALLEST = 370  # points, so that it shares the first page with the verdict
@@ -21,8 +21,8 @@ _PIXELS_PER_CELL = 16
 _LEAST_SHARE_WITH_A_COUNT = 0.05
 
 
-def heatmap(experiment: ExperimentResult, shown: list[int], key: str) -> Markup:
-    """Rows and columns for the `shown` classes, and a last column for all other answers if there are any."""
+def heatmap(experiment: ExperimentResult, shown: list[int], key: str) -> tuple[Markup, bool]:
+    """The `shown` classes, with a last column for any other answers; and whether there was room for counts."""
     size, partial = len(shown), len(shown) < len(experiment.classes)
     labels = display_names([experiment.classes[index] for index in shown], _LONGEST_NAME)
     supports = [experiment.per_class[experiment.classes[index]].support for index in shown]
@@ -39,6 +39,14 @@ def heatmap(experiment: ExperimentResult, shown: list[int], key: str) -> Markup:
     side = min(_LARGEST_CELL, (PAGE_WIDTH - left - right) / len(answers))
     tall = min(side, max(_FONT + 1.5, (_TALLEST - top) / size))
     width, height = left + side * len(answers) + right, top + tall * size + 2
+    counts = {
+        place: brief_count(amount, 4 if side > 16 else 3)
+        for place, amount in cells.items()
+        if amount / supports[place[0]] >= _LEAST_SHARE_WITH_A_COUNT
+    }
+    # All or none, since it is the largest mistakes that would not fit.
+    if any(_SMALLEST_COUNT_FONT * text_width(text) > side - 1 for text in counts.values()):
+        counts = {}
 
     def draw(figure: "Figure") -> None:
         import numpy as np
@@ -53,11 +61,9 @@ def heatmap(experiment: ExperimentResult, shown: list[int], key: str) -> Markup:
             share = amount / supports[row]
             colour = palette.shade(row == column, palette.level(share))
             pixels[row, column] = palette.channels(colour)
-            text = brief_count(amount, 3)
-            if share >= _LEAST_SHARE_WITH_A_COUNT and 6 * text_width(text) < side:
-                write(
-                    left + side * (column + 0.5), top + tall * (row + 0.5), text, size=6, color=palette.ink_on(colour)
-                )
+            if text := counts.get((row, column)):
+                x, y = left + side * (column + 0.5), top + tall * (row + 0.5)
+                write(x, y, text, size=min(_COUNT_FONT, (side - 1) / text_width(text)), color=palette.ink_on(colour))
         # One small picture weighs a fraction of what a shape for each cell would.
         pixels = pixels.repeat(_PIXELS_PER_CELL, 0).repeat(_PIXELS_PER_CELL, 1)
         pixels[::_PIXELS_PER_CELL] = pixels[:, ::_PIXELS_PER_CELL] = 255
@@ -76,4 +82,4 @@ def heatmap(experiment: ExperimentResult, shown: list[int], key: str) -> Markup:
     description = (
         f"Heatmap of actual against predicted class, for {size} classes. The tables below give its main counts."
     )
-    return drawn(draw, width, height, key=key, description=description)
+    return drawn(draw, width, height, key=key, description=description), bool(counts)

@@ -2,7 +2,7 @@
 
 from math import ceil
 
-RIGHT, WRONG = "#1d5fa9", "#b4470b"
+RIGHT, WRONG, ALARM = "#1d5fa9", "#b4470b", "#b3261e"
 INK, MUTED, RULE, PAPER = "#1c2534", "#5b6577", "#dde1e8", "#ffffff"
 SERIES = (RIGHT, WRONG, "#0b7a5b", "#8a4fa8", "#5b6577", "#a07800")
 # The gap is where neither black nor white text reads well.

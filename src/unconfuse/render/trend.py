@@ -1,6 +1,7 @@
 """An experiment's headline metric and weakest classes over the archived runs."""
 
 from bisect import bisect_left
+from collections.abc import Collection
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
@@ -23,9 +24,13 @@ _NAN = float("nan")
 Figures = list[tuple[float, float, float] | None]
 
 
-def trend_chart(points: list[TrendPoint], headline: Definition, key: str) -> Markup:
+def trend_chart(points: list[TrendPoint], headline: Definition, fallen: Collection[str], key: str) -> Markup:
+    """Classes that have `fallen` stand out, and the others go grey."""
     classes = list(points[-1].recalls)
     labels, places = display_names(classes, 16), positions(points)
+    colours = list(palette.SERIES)
+    if set(fallen) & set(classes):
+        colours = [palette.ALARM if name in fallen else palette.MUTED for name in classes]
     right = 10 + 7.5 * max(map(text_width, labels), default=0)
     width = (PAGE_WIDTH - 2 * _LEFT - right - 16) / 2
 
@@ -35,14 +40,14 @@ def trend_chart(points: list[TrendPoint], headline: Definition, key: str) -> Mar
             for x in (_LEFT, 2 * _LEFT + width + 16)
         )
         _series(overall, places, [point.headline for point in points], palette.INK)
-        for name, colour, dashes in zip(classes, palette.SERIES, DASHES, strict=False):
+        for name, colour, dashes in zip(classes, colours, DASHES, strict=False):
             _series(by_class, places, [point.recalls.get(name) for point in points], colour, dashes)
         _frame(overall, headline.name, points, headline)
         _frame(by_class, "Recall of the weakest classes", points, headline.model_copy(update={"unit": "share"}))
         # Each line is named at its end, from the lowest up, nudged apart where they meet.
         (bottom, top), height = by_class.get_ylim(), _HEIGHT - _BELOW - _ABOVE
         floor = 0.0
-        for place, (name, label, colour) in enumerate(zip(classes, labels, palette.SERIES, strict=False)):
+        for place, (name, label, colour) in enumerate(zip(classes, labels, colours, strict=False)):
             ceiling = height - _LABEL_SPACING * (len(classes) - 1 - place)
             y = min(max((points[-1].recalls[name][0] - bottom) / (top - bottom) * height, floor), ceiling)
             by_class.text(1.02, y / height, label, color=colour, va="center", transform=by_class.transAxes)
@@ -66,7 +71,10 @@ def _series(axes: "Axes", places: list[int], figures: Figures, colour: str, dash
     values, lows, highs = zip(*(each or (_NAN,) * 3 for each in figures), strict=True)
     axes.fill_between(places, lows, highs, color=colour, alpha=0.12, linewidth=0)
     marked = None if len(values) <= 31 else [-1]
-    axes.plot(places, values, color=colour, linewidth=1, linestyle=dashes, marker="o", markersize=2.2, markevery=marked)
+    style: dict[str, Any] = (
+        {"linewidth": 1.5, "zorder": 3} if colour == palette.ALARM else {"linewidth": 0.8, "linestyle": dashes}
+    )
+    axes.plot(places, values, color=colour, marker="o", markersize=2.2, markevery=marked, **style)
 
 
 def _date(moment: datetime, with_year: bool) -> str:

@@ -12,8 +12,8 @@ from unconfuse.render.document import Document, file_names
 from unconfuse.render.press import Press
 from unconfuse.render.printing import print_pdf
 from unconfuse.render.views.card import CardView
-from unconfuse.results import ExperimentResult, Results
-from unconfuse.wording import printable
+from unconfuse.results import ExperimentResult, Results, Verdict
+from unconfuse.wording import plural, printable, sentences
 
 _NOT_GIVEN = "unspecified"
 
@@ -24,14 +24,17 @@ def card_results(results: Results, experiment: ExperimentResult) -> Results:
     settings = {key: value for key, value in experiment.method.settings.items() if key != "mistakes"}
     method = experiment.method.model_copy(update={"settings": settings})
     comparisons = [each for each in results.comparisons if each.candidate == name]
+    gates = [each for each in results.gates if each.experiment == name]
     verdicts = [experiment.verdict, *(each.verdict for each in comparisons)]
+    if failed := [each for each in gates if not each.passed]:
+        text = sentences(failed[0].message, experiment.verdict.title)
+        verdicts.append(Verdict(status="critical", title=f"It failed {plural(len(failed), 'gate')}.", text=text))
     return results.model_copy(
         update={
-            "title": name,
             "verdict": next((each for each in verdicts if each.status == "critical"), experiment.verdict),
             "experiments": [experiment.model_copy(update={"mistakes": [], "method": method})],
             "comparisons": comparisons,
-            "gates": [each for each in results.gates if each.experiment == name],
+            "gates": gates,
             "leaderboards": [],
             "failures": [],
             "history": None,
@@ -76,7 +79,9 @@ def documents(press: Press) -> Iterator[Document]:
     ]
     for folder, own in each_card:
         view = CardView(own.results)
-        readme = own.page("card.md", card=view, metadata=_metadata(own.results), authored=authored.as_safe_markdown)
+        readme = own.page(
+            "card.md", title=view.name, card=view, metadata=_metadata(own.results), authored=authored.as_safe_markdown
+        )
         yield Document(f"{folder}/README.md", readme.encode())
         yield Document(f"{folder}/card.html", _page(own, paper=False).encode())
     # Last, so that a missing Pango costs only these. A helper takes every other one.
@@ -93,4 +98,5 @@ def _pdf(press: Press, folder: str) -> Document:
 
 
 def _page(press: Press, paper: bool) -> str:
-    return press.page("card.html", card=CardView(press.results), paper=paper, authored=authored.as_html)
+    view = CardView(press.results)
+    return press.page("card.html", title=view.name, card=view, paper=paper, authored=authored.as_html)

@@ -17,8 +17,7 @@ _WHAT_TO_DO = {
     "critical": "Do not rely on {subject} until the team has looked into it.",
     "warning": "Before relying on {subject}, ask the team whether the weak points here matter for your use.",
     "unclear": "Ask for a test on more {many} before deciding anything.",
-    "good": "Decide whether you can live with the mistakes counted here. The test found nothing else "
-    "against {subject}.",
+    "good": "Decide whether you can live with the mistakes counted here.",
 }
 _OTHER_TERMS = {
     "false alarm": ("False alarm", "The model said that something was there, and it was not."),
@@ -30,7 +29,7 @@ _OTHER_TERMS = {
     "class": ("Class", "One of the answers that the model can give."),
     "reference run": ("Reference run", "An earlier test, kept as the standard to meet."),
 }
-_FOR_ENGINEERS = ("score-unused", "below-majority", "miscalibrated", "stale-input", "not-compared")
+_FOR_ENGINEERS = ("score-unused", "miscalibrated", "stale-input", "not-compared")
 _F1 = "A score that is high only when the model misses little and is rarely wrong when it speaks up."
 
 
@@ -51,7 +50,7 @@ class Account:
 
 
 def _lines(result: ExperimentResult, most: int) -> list[str]:
-    noun = result.noun
+    noun, kinds = result.noun, ("label", "labels") if result.task == "multilabel" else ("class", "classes")
     with_rows = {name: own for name, own in result.per_class.items() if own.support}
     shown = sorted(with_rows, key=lambda name: (with_rows[name].recall.value, -with_rows[name].support))[:most]
     lines = []
@@ -59,8 +58,16 @@ def _lines(result: ExperimentResult, most: int) -> list[str]:
         own, row = with_rows[name], result.classes.index(name)
         mistakes = [(amount, column) for actual, column, amount in result.cells if actual == row != column]
         amount, column = max(mistakes, default=(0, 0))
-        extent = "" if amount < own.fn or amount == 1 else "the other " if own.tp else "all "
-        missed = f"It called {extent}{count(amount)} {quoted(result.classes[column])}." if mistakes else None
+        answer, missed = quoted(result.classes[column]), None
+        if len(mistakes) > 1:
+            missed = f"Its commonest wrong answer was {answer} ({'once' if amount == 1 else plural(amount, 'time')})."
+        elif mistakes:
+            which = (
+                ("the other" if own.tp else "it")
+                if amount == 1
+                else f"{'the other' if own.tp else 'all'} {count(amount)}"
+            )
+            missed = f"It took {which} for {answer}."
         if result.task == "multilabel":
             missed = f"It also gave that label wrongly {plural(own.fp, 'time')}." if own.fp else None
         description = noun.descriptions.get(name, "")
@@ -70,11 +77,9 @@ def _lines(result: ExperimentResult, most: int) -> list[str]:
             if description and not subject.endswith(shortened(description))
             else ""
         )
-        lines.append(
-            sentences(f"Of {subject}{aside}, it found {count(own.tp)} ({percent(own.recall.value, 0)}).", missed)
-        )
+        lines.append(sentences(f"Of {subject}{aside}, it found {count(own.tp)} ({percent(own.recall.value)}).", missed))
     if len(with_rows) > most:
-        lines.append(f"It does as well or better on the other {plural(len(with_rows) - most, 'kind')}.")
+        lines.append(f"It does as well or better on the other {plural(len(with_rows) - most, *kinds)}.")
     return lines
 
 
@@ -103,10 +108,24 @@ class BriefView:
         )
 
     @property
+    def subtitle(self) -> list[str]:
+        if not self.report.single:
+            return [plural(len(self.results.experiments) + len(self.results.failures), "model")]
+        result = self.report.single.result
+        why = "the team's choice" if "positive" in result.method.settings else "going by the names in the data"
+        return [result.noun(result.n), *([f"looking for {quoted(result.positive)} ({why})"] if result.positive else [])]
+
+    @property
+    def changes_heading(self) -> str:
+        return "What changed" if self.results.comparisons else "What happened"
+
+    @property
     def what_to_do(self) -> str:
         first, status = self._ordered[0].experiment.result, self.results.verdict.status
         if self.results.failures and status != "critical":
             return "Ask the team to run the missing test again before deciding anything."
+        if status == "good" and self.report.single and all(not own.fn + own.fp for own in first.per_class.values()):
+            return "Ask the team to confirm that the model never saw these test cases, before relying on it."
         alarming = [each.experiment.result.name for each in self._ordered if each.status == status == "critical"]
         subject = "this model" if self.report.single else names(alarming or [first.name], 3, "or")
         return _WHAT_TO_DO[status].format(subject=subject, many=first.noun.many)
@@ -129,6 +148,11 @@ class BriefView:
         for group, state in ((better, "got better"), (level, "show no clear change")):
             if len(group) > 2:
                 changes.append(f"{len(group)} models {state}: {names((each.result.candidate for each in group), 3)}.")
+        changes += [
+            each.summary
+            for each in results.leaderboards[:1]
+            if len(each.standings) > 2 and each.summary not in results.verdict.text
+        ]
         for name, since in history.experiments.items() if history else ():
             whose = "" if self.report.single else f" for {quoted(name)}"
             changes += [
@@ -187,10 +211,13 @@ class BriefView:
     @property
     def cautions(self) -> list[str]:
         """Weak points beyond the verdict, and what limits the test itself."""
-        first = self.accounts[0].result
-        own = [each for each in first.findings if each.code not in (*first.verdict.covers, *_FOR_ENGINEERS)]
-        whose = "" if self.report.single else f"{quoted(first.name)}: "
-        cautions = [whose + sentences(each.title, each.detail) for each in own[: self.most_classes]]
+        who: dict[str, list[str]] = {}
+        for result in (account.result for account in self.accounts):
+            for each in result.findings:
+                if each.code not in (*result.verdict.covers, *_FOR_ENGINEERS):
+                    who.setdefault(sentences(each.title, each.detail), []).append(result.name)
+        cautions = [text if self.report.single else f"{names(group)}: {text}" for text, group in who.items()]
+        cautions = cautions[: self.most_classes]
         if any(not each.result.paired for each in self.report.comparisons):
             cautions.append(
                 "The results being compared come from different test data, which can itself cause a difference."

@@ -74,6 +74,18 @@ class CardView:
     def experiment(self) -> ExperimentView:
         return ExperimentView(self.results.experiments[0], self.results.definitions, "card", 0, paper=True)
 
+    @property
+    def name(self) -> str:
+        return self.experiment.result.name
+
+    @property
+    def project(self) -> str:
+        return "" if self.results.title == self.name else shortened(self.results.title, 120)
+
+    @property
+    def status_word(self) -> str:
+        return ReportView(self.results, True).status_word
+
     @cached_property
     def findings(self) -> list[Finding]:
         own = self.experiment.result.findings
@@ -92,7 +104,7 @@ class CardView:
         titles = [
             each.title for each in self.sections if not each.written and not each.is_empty and not each.shows_results
         ]
-        return f"The author's notes are not provided under {listed(titles, 9, 'or')}." if titles else ""
+        return f"Notes by the author were not provided for {listed(titles, 9, 'or')}." if titles else ""
 
     @cached_property
     def sections(self) -> list[Section]:
@@ -102,8 +114,9 @@ class CardView:
             return [result.card[key] for key in keys if result.card.get(key, "").strip()]
 
         factors = [f"Results are broken down by {names(result.slices, 10)}."] if result.slices else []
-        caveats = [] if self.findings else ["No check raised a finding."]
-        caveats += [f"Failed gate: {each.gate}. {each.message}" for each in self.results.gates if not each.passed]
+        caveats = [f"Failed gate: {each.gate}. {each.message}" for each in self.results.gates if not each.passed]
+        if not caveats and not self.findings:
+            caveats = ["No check raised a finding."]
         return [
             Section("Model details", written("model_details"), self._details()),
             Section("Intended use", written("intended_use")),
@@ -149,6 +162,8 @@ class CardView:
                 result.headline.target_reading,
             ),
             *([f"The decision threshold is {exactly(current)}."] if current is not None else []),
+            *([result.costs.prices] if result.costs and result.costs.prices else []),
+            *(f"Gate met: {each.gate}. {each.message}" for each in self.results.gates if each.passed),
             "Ranges are 95% intervals, and cover only the luck of which rows were tested. No skill is the score of a "
             "model that ignores its input. Undefined means 0 divided by 0, and counts as 0 inside an average.",
         ]
@@ -157,10 +172,12 @@ class CardView:
         result = self.experiment.result
         method, sizes = result.method, {name: own.rows for name, own in result.per_class.items() if own.rows}
         smallest, largest = min(sizes, key=sizes.__getitem__), max(sizes, key=sizes.__getitem__)
+        columns = [quoted(name) + f" as {role}" * (role != name) for role, name in method.columns.items()]
         extent = (
             f"{count(sizes[smallest])} in each {self.experiment.kinds[0]}"
             if sizes[smallest] == sizes[largest]
-            else f"from {count(sizes[smallest])} of {quoted(smallest)} to {count(sizes[largest])} of {quoted(largest)}"
+            else f"with {quoted(largest)} the commonest ({count(sizes[largest])}) and {quoted(smallest)} the rarest "
+            f"({count(sizes[smallest])})"
         )
         return [
             sentences(
@@ -179,11 +196,7 @@ class CardView:
                 if method.inputs[_MOST_FILES:]
                 else []
             ),
-            *(
-                [f"Columns: {', '.join(f'{role} from {quoted(name)}' for role, name in method.columns.items())}."]
-                if method.columns
-                else []
-            ),
+            *([f"Columns read: {listed(columns, 9)}."] if method.columns else []),
             *method.notes[:_MOST_FILES],
         ]
 
@@ -196,7 +209,8 @@ class CardView:
         ]
         if costs:
             facts.append(
-                f"Its mistakes cost {amount(costs.total)} in all; always answering {quoted(costs.constant_answer)} "
+                f"On this test set its mistakes cost {amount(costs.total)} in all; always answering "
+                f"{quoted(costs.constant_answer)} "
                 f"would cost {amount(costs.constant_total)}."
             )
         if production:

@@ -12,6 +12,7 @@ from unconfuse.results import Comparison, Definition, Difference, Estimate, Find
 from unconfuse.wording import change, count, figure, p_value
 
 _MOST_CLASSES = 10
+_READINGS = {"critical": "▼ Worse", "good": "▲ Better", "note": "No clear change"}
 
 
 @dataclass(frozen=True)
@@ -39,13 +40,7 @@ def change_rows(items: list[tuple[str, str, Difference, Definition]]) -> list[Ch
     for name, size, each, definition in items:
         unit, limit = definition.unit, reach(each) if definition.unit == "amount" else widest
         worse = each.beyond_noise and ((each.value or 0) > 0) != definition.higher_is_better
-        reading, tone = (
-            ("▼ Worse", "critical")
-            if worse
-            else ("▲ Better", "good")
-            if each.beyond_noise
-            else ("No clear change", "note")
-        )
+        tone = "critical" if worse else "good" if each.beyond_noise else "note"
         rows.append(
             ChangeRow(
                 name,
@@ -55,7 +50,7 @@ def change_rows(items: list[tuple[str, str, Difference, Definition]]) -> list[Ch
                 change(each.value, unit),
                 "" if each.value is None else f"{change(each.low, unit)} to {change(each.high, unit)}",
                 gauge(Estimate(value=each.value, low=each.low, high=each.high), -limit, limit, 0, alarming=worse),
-                "" if each.value is None else reading,
+                "" if each.value is None else _READINGS[tone],
                 tone,
                 "" if each.p_holm is None else p_value(each.p_holm).removeprefix("p ").removeprefix("= "),
             )
@@ -113,14 +108,8 @@ class ComparisonView:
         """The clearest changes, from the largest fall to the largest rise."""
         per_class = self.result.per_class
 
-        def priority(name: str) -> tuple[bool, float]:
-            recall = per_class[name].recall
-            is_alarm = (recall.value or 0) < 0 and (recall.beyond_noise or recall.after == 0)
-            return not is_alarm, recall.p or 0
-
-        shown = sorted(
-            sorted(per_class, key=priority)[:_MOST_CLASSES], key=lambda name: per_class[name].recall.value or 0
-        )
+        clearest = sorted(per_class, key=lambda name: (not per_class[name].has_fallen, per_class[name].recall.p or 0))
+        shown = sorted(clearest[:_MOST_CLASSES], key=lambda name: per_class[name].recall.value or 0)
         recall = self.candidate.definitions["recall"]
         return change_rows([(name, count(per_class[name].support), per_class[name].recall, recall) for name in shown])
 

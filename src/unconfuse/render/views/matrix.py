@@ -62,6 +62,7 @@ class MatrixTable:
 @dataclass(frozen=True)
 class MatrixPicture:
     svg: Markup
+    has_counts: bool
     shown: int
     left_out: int
 
@@ -94,16 +95,14 @@ def matrix_table(experiment: ExperimentResult, *, in_plain_words: bool = False) 
             experiment.classes[predicted] == experiment.positive,
         )
         brief = "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else percent(share, 0)
+        outcome = "right" if actual == predicted else "wrong"
+        kind = outcome if in_plain_words or experiment.positive is None else _KINDS[is_positive]
         return Cell(
             count=brief_count(amount, room),
             share=(brief if density == "dense" else percent(share)) if support and (amount or size == 2) else "",
             right=actual == predicted,
             level=palette.level(share),
-            kind=""
-            if size > 2
-            else ("right" if actual == predicted else "wrong")
-            if in_plain_words or experiment.positive is None
-            else _KINDS[is_positive],
+            kind=kind if size == 2 else "",
         )
 
     return MatrixTable(
@@ -130,7 +129,7 @@ def matrix_picture(experiment: ExperimentResult, key: str) -> MatrixPicture:
         confused = [index for pair in experiment.confusions for index in (pair.actual, pair.predicted)]
         confused += [index for cell in mistakes for index in cell[:2]]
         shown = list(dict.fromkeys([*confused, *shown]))[:_CLASSES_DRAWN_OF_MORE]
-    return MatrixPicture(heatmap(experiment, shown, key), len(shown), len(experiment.classes) - len(shown))
+    return MatrixPicture(*heatmap(experiment, shown, key), len(shown), len(experiment.classes) - len(shown))
 
 
 def label_cells(result: ClassResult) -> list[Cell]:

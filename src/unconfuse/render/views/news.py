@@ -25,12 +25,13 @@ class News:
     items: list[Item]
     since: SinceLastRun
     headline: Definition
+    fallen: set[str]
     key: str
     has_chart: bool
 
     @cached_property
     def chart(self) -> Markup:
-        return trend_chart(self.since.trend, self.headline, self.key)
+        return trend_chart(self.since.trend, self.headline, self.fallen, self.key)
 
     @property
     def extent(self) -> str:
@@ -62,14 +63,15 @@ def news(results: Results, brief: list[Comparison], paper: bool) -> list[News]:
         ]
         if since.previous is None:
             items.append(Item("note", "New", "This experiment has not run before."))
-        for one in (one for one in results.comparisons if one.candidate == each.name and one.baseline_run):
+        earlier = [one for one in results.comparisons if one.candidate == each.name and one.baseline_run]
+        for one in earlier:
             assert one.baseline_run
             is_brief = any(one is other for other in brief)
             if one.verdict.title != results.verdict.title and (is_brief or len(results.experiments) > 1):
                 tag = "Last run" if one.baseline_run.role == "previous" else "Longer view"
                 items.append(Item("critical" if one.verdict.status == "critical" else "note", tag, one.verdict.title))
         has_chart = len(since.trend) > 1 and number < room
-        everything.append(
-            News(each.name, items, since, results.definitions[each.headline.metric], f"trend-{number}", has_chart)
-        )
+        fallen = {name for one in earlier for name, change in one.per_class.items() if change.has_fallen}
+        headline = results.definitions[each.headline.metric]
+        everything.append(News(each.name, items, since, headline, fallen, f"trend-{number}", has_chart))
     return everything

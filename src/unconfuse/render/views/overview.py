@@ -1,6 +1,5 @@
 """The table of all experiments: a leaderboard for each group that can be compared, then the rest."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 
 from unconfuse.render.templating import STATUS_WORDS
@@ -20,7 +19,7 @@ class Entry:
     remark: str = ""
     change: ChangeRow | None = None
     fall: str = ""  # the title of a critical comparison
-    failed_gates: int = 0
+    failed_gates: tuple[str, ...] = ()
 
     @property
     def status(self) -> Status:
@@ -34,10 +33,14 @@ class Entry:
     def verdict(self) -> Verdict:
         """The experiment's own, which must not look good above a fall or a failed gate."""
         own = self.experiment.result.verdict
-        gates = f"It failed {plural(self.failed_gates, 'gate')}." if self.failed_gates else ""
+        gates = f"It failed {plural(len(self.failed_gates), 'gate')}." if self.failed_gates else ""
         if own.status == self.status:
             return own
-        return Verdict(status=self.status, title=self.fall or gates, text=sentences(own.title, own.text))
+        return Verdict(
+            status=self.status,
+            title=self.fall or gates,
+            text=sentences(*(f"{gate}." for gate in self.failed_gates[:3]), own.title, own.text),
+        )
 
 
 @dataclass(frozen=True)
@@ -66,11 +69,14 @@ def groups(results: Results, by_name: dict[str, ExperimentView]) -> list[Group]:
     falls = {
         each.candidate: each.verdict.title for each in results.comparisons[::-1] if each.verdict.status == "critical"
     }
-    gated = Counter(each.experiment for each in results.gates if not each.passed)
+    gated: dict[str, list[str]] = {}
+    for gate in results.gates:
+        if not gate.passed:
+            gated.setdefault(gate.experiment, []).append(gate.gate)
 
     def with_news(entry: Entry) -> Entry:
         name = entry.experiment.result.name
-        return replace(entry, fall=falls.get(name, ""), failed_gates=gated[name])
+        return replace(entry, fall=falls.get(name, ""), failed_gates=tuple(gated.get(name, ())))
 
     return [replace(group, entries=list(map(with_news, group.entries))) for group in found]
 
