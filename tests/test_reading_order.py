@@ -82,7 +82,10 @@ def test_the_brief_gives_weak_points_beyond_the_verdict():
     results = from_config(
         audience="stakeholder", experiments=[{"name": "m", "matrix": [[90, 10], [10, 90]], "prevalence": 0.01}]
     )
-    assert "expect 99 false alarms for 9 real finds" in " ".join(pdf_pages(document(results, "pdf").content)).split("Keep in mind")[1]
+    assert (
+        "expect 99 false alarms for 9 real finds"
+        in " ".join(pdf_pages(document(results, "pdf").content)).split("Keep in mind")[1]
+    )
 
 
 def test_every_module_in_the_formats_folder_is_a_format():

@@ -75,6 +75,8 @@ def build(
         run = Run(label, run_time(date), accept, show, helper)
         results = pipeline.build(job, run, output, chosen)
     terminal.summarise(results, run.written)
+    if accept and run.archived:
+        terminal.say("accepted: later runs will be compared with this one")
     _finish(run, results.passed)
 
 

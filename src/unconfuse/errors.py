@@ -1,6 +1,10 @@
 """The one error that users see."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from itertools import islice
+from pathlib import Path
+
+_MOST_CHOICES = 40
 
 
 class UnconfuseError(Exception):
@@ -17,15 +21,28 @@ class UnconfuseError(Exception):
         self.setting = setting
 
 
-def nearest(typed: str, valid: Iterable[str]) -> str | None:
+def nearest(typed: str, valid: Iterable[str], cutoff: float = 0.5) -> str | None:
     """The valid word that a typo most likely stands for."""
     from difflib import get_close_matches
 
     by_lower_case = {word.lower(): word for word in valid}
-    matches = get_close_matches(typed.lower(), by_lower_case, n=1, cutoff=0.5)
+    matches = get_close_matches(typed.lower(), by_lower_case, n=1, cutoff=cutoff)
     return by_lower_case[matches[0]] if matches else None
 
 
 def did_you_mean(typed: str, valid: Iterable[str]) -> str:
     match = nearest(typed, valid)
     return f" Did you mean `{match}`?" if match else ""
+
+
+def choices(typed: str, valid: Collection[str]) -> str:
+    """The nearest valid word or, if none is near, the list."""
+    shown = ", ".join(islice(valid, _MOST_CHOICES)) + ", …" * (len(valid) > _MOST_CHOICES)
+    return did_you_mean(typed, valid) or f" Choose from {shown}."
+
+
+def similar_file(missing: Path) -> str:
+    """By stem, since a shared ending makes any two short names look alike."""
+    by_stem = {entry.stem: entry.name for entry in missing.parent.iterdir()} if missing.parent.is_dir() else {}
+    match = nearest(missing.stem, by_stem, cutoff=0.6)
+    return f" Did you mean `{by_stem[match]}`?" if match else ""

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from unconfuse.errors import UnconfuseError, did_you_mean
+from unconfuse.errors import UnconfuseError, choices
 from unconfuse.files import write_atomically
 from unconfuse.render.document import Document
 from unconfuse.results import FORMAT, Comparison, Failure, GateResult, Results, RunStamp
@@ -120,16 +120,13 @@ def _check_names(job: Job) -> None:
 
     for index, settings in enumerate(job.config.experiments):
         if settings.headline not in (None, *HEADLINE_CHOICES):
-            hint = (
-                did_you_mean(str(settings.headline), HEADLINE_CHOICES) or f" Choose from {', '.join(HEADLINE_CHOICES)}."
-            )
-            raise UnconfuseError(
-                f"{job.where('experiments', index, 'headline')}`{settings.headline}` is not a metric.{hint}"
-            )
+            hint = choices(str(settings.headline), HEADLINE_CHOICES)
+            where = job.where("experiments", index, "headline")
+            raise UnconfuseError(f"{where}`{settings.headline}` is not a metric.{hint}")
     for index, gate in enumerate(job.config.gates):
         from unconfuse.compute.gates import fault_in
 
-        if fault := fault_in(gate):
+        if fault := fault_in(gate, {column for each in job.config.experiments for column in each.slices}):
             raise UnconfuseError(job.where("gates", index) + fault)
 
 
@@ -233,6 +230,10 @@ def _write(
                     write_atomically(folder / document.name, document.content)
                     run.written.append(folder / document.name)
 
+    if templates:
+        from unconfuse.render.overrides import idle_overrides
+
+        run.warnings += idle_overrides(templates)
     names = writers.in_working_order(press, formats)
     keep([Document("results.json", press.json), *mistake_lists(results)])
     for name in names:
@@ -262,6 +263,7 @@ def _archive(
     with run.carrying_on():
         records = past.records(evaluated, [gate.metric for gate in job.config.gates])
         run.written.append(archive.add(summary, documents, records))
+        run.archived = True
         archive.tidy(past.needed_records())
         run.written.append(archive.write_index(index_page(archive, results.presentation)))
 

@@ -23,6 +23,7 @@ class Run:
     progress: Callable[[str], object] = lambda _: None
     helper: Helper | None = None
     written: list[Path] = field(default_factory=list)
+    archived: bool = False
     errors: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 

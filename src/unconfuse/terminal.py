@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -67,6 +68,7 @@ def summarise(results: Results, written: list[Path]) -> None:
     list_failed_gates(results)
     many = len(written) > _MOST_LINES
     for path in written if not many else [path for path in written if not {"tables", "cards"} & set(path.parts[-3:])]:
-        say(f"wrote {path}")
+        short = Path(os.path.normpath(path))  # The same file, unless the way there is through a link.
+        say(f"wrote {short if short.resolve() == path.resolve() else path}")
     if many:
         say(f"wrote {len(written)} files in all")

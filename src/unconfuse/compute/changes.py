@@ -3,7 +3,7 @@
 from unconfuse.compute.findings import Seen, worst_first
 from unconfuse.compute.metrics import METRICS
 from unconfuse.results import ClassChange, Comparison, ExperimentResult, Finding, Status, Verdict
-from unconfuse.wording import change, count, gap, listed, p_value, percent, quoted, sentences, told_apart
+from unconfuse.wording import change, count, gap, listed, p_value, percent, plural, quoted, sentences, told_apart
 
 NOT_COMPARED, STALE = "not-compared", "stale-input"
 _SMALL_FALL = 0.05
@@ -70,7 +70,7 @@ def _rows_changed(comparison: Comparison, new: ExperimentResult) -> str | None:
         return None
     if not comparison.fixed and not comparison.broken:
         return f"It is right on exactly the same {new.noun.many}."
-    return f"It fixed {new.noun(comparison.fixed)} and broke {count(comparison.broken)}."
+    return f"It fixed {plural(comparison.fixed, 'wrong answer')} and broke {plural(comparison.broken, 'right one')}."
 
 
 def _collapsed(each: ClassChange, rows: int) -> bool:

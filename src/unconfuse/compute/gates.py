@@ -1,6 +1,6 @@
 """Conditions that a run must meet."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from math import inf
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from unconfuse.compute.metrics import HEADLINE_CHOICES, METRICS
 from unconfuse.compute.pairing import Pair
 from unconfuse.compute.watched import Watched
 from unconfuse.config.models import Gate
-from unconfuse.errors import did_you_mean
+from unconfuse.errors import choices
 from unconfuse.results import Comparison, GateResult
 from unconfuse.wording import capitalised, figure, gap, listed, p_value, quoted, sentences, told_apart
 
@@ -22,23 +22,26 @@ _EACH = "*"
 _MOST_OTHERS = 3
 
 
-def fault_in(gate: Gate) -> str | None:
+def fault_in(gate: Gate, sliced_by: Collection[str]) -> str | None:
     """What is wrong with a gate, as far as can be told without data."""
     if gate.finding is not None:
         known = [*SEVERITY_ORDER, *CHECKS, *(code for code, _, _ in CHANGE_CHECKS)]
         return (
             None
             if gate.finding in known
-            else f"`{gate.finding}` is no finding or severity.{did_you_mean(gate.finding, known)}"
+            else f"`{gate.finding}` is no finding or severity.{choices(gate.finding, known)}"
         )
     if gate.metric not in HEADLINE_CHOICES:
-        return f"`{gate.metric}` is not a metric.{did_you_mean(str(gate.metric), HEADLINE_CHOICES)}"
+        return f"`{gate.metric}` is not a metric.{choices(str(gate.metric), HEADLINE_CHOICES)}"
     metric = METRICS[gate.metric]
     if gate.class_ and metric.applies is not with_positive:
         return (
             "a gate on a class takes "
             f"{listed([each.id for each in METRICS.values() if each.applies is with_positive], 9, 'or')}."
         )
+    for column, _ in _wanted_slices(gate):
+        if column not in sliced_by:
+            return f"no experiment is sliced by `{column}`. Add `slices: [{column}]` to one, or under `defaults`."
     for limit in (gate.min, gate.max, gate.max_drop):
         if limit is not None and metric.clipped(limit) != limit:
             return f"{metric.in_a_sentence} cannot be {limit:g}. Write a share as 0.8 or 80%."
@@ -126,7 +129,12 @@ def _drops(allowed: float, targets: list[Watched], against: list[tuple[Pair, Com
             movement = f"from {before} to {after} against {comparison.baseline_in_words}"
             noise = f"{'beyond' if change.beyond_noise else 'within'} noise ({p_value(change.p_holm)})"
             sentence = f"{capitalised(str(target))} went {movement}, {noise}."
-            yield _Outcome(not change.beyond_noise, sentence, sentences(target.part, movement), margin)
+            yield _Outcome(
+                not change.beyond_noise,
+                sentence,
+                sentences(target.part, f"against {comparison.baseline_in_words} ({before} to {after})"),
+                margin,
+            )
     if not tests and any(target.estimate(pair.old) for target in targets for pair, _ in against):
         yield _Outcome(
             False, "It cannot be compared, because the positive class, the costs or the kind of score changed."

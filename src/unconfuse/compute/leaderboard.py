@@ -8,6 +8,8 @@ from unconfuse.compute.pairing import Pair
 from unconfuse.results import ALPHA, Comparison, Leaderboard, Standing
 from unconfuse.wording import continued, figure, names, quoted, sentences
 
+_UNPAIRED = "Their rows could not be paired, which hides small gaps: give the files a shared `id` column."
+
 
 def rank(experiments: list[Evaluated], pairs: list[Pair], comparisons: list[Comparison]) -> list[Leaderboard]:
     """Experiments share a board if they were compared, or have the same classes in the same numbers."""
@@ -51,6 +53,9 @@ def _board(group: list[Evaluated], compared: dict[frozenset[str], Comparison]) -
             beyond_noise = test.p is not None and test.p * len(group) * (len(group) - 1) / 2 < ALPHA
         return test.value is not None and not (beyond_noise and sign * metric.direction * test.value > 0)
 
+    def could_pair(other: Evaluated) -> bool:
+        return leader.in_row_order and other.in_row_order and not Pair.of(other, leader).alignment
+
     level = [other.result.name for other in others if is_level(other)]
     standings = [
         Standing(
@@ -70,6 +75,7 @@ def _board(group: list[Evaluated], compared: dict[frozenset[str], Comparison]) -
         f"{best}, but this test set cannot tell it apart from {names(level, 3, 'or')}."
         if level
         else f"{best}, and its lead is beyond noise.",
+        _UNPAIRED if any(each.result.name in level and could_pair(each) for each in others) else None,
         None if flaw is None else f"Do not choose it on that alone: {continued(flaw.title)}",
     )
     return Leaderboard(metric=metric.id, standings=standings, summary=summary)

@@ -37,7 +37,8 @@ def overall_verdict(
         if not each.baseline_run or each.baseline_run.role == "previous" or each.verdict.status == "critical"
     ]
     if len(experiments) == 1 and not failures and not any(each.verdict.covers for each in telling):
-        verdict = _adding(experiments[0].verdict, "There is no clear change since the last run." if telling else None)
+        is_news = telling and all(finding.code != STALE for finding in experiments[0].findings)
+        verdict = _adding(experiments[0].verdict, "There is no clear change since the last run." if is_news else None)
     else:
         verdict = _of_several(experiments, telling, leaderboards)
     verdict = _with_failures(verdict, len(failures), len(experiments), in_full=bool(telling))
@@ -107,8 +108,9 @@ def _falls(fallen: list[Comparison], experiments: list[ExperimentResult]) -> tup
 
 def _race(board: Leaderboard) -> str:
     leader, *rest = board.standings
-    if level := sum(each.level_with_leader for each in rest):
-        return f"There is no clear winner: the best {level + 1} are level."
+    if level := [each.name for each in rest if each.level_with_leader]:
+        field = f"between {names([leader.name, *level])}" if len(level) == 1 else f"among the best {len(level) + 1}"
+        return f"There is no clear winner {field}."
     return (
         f"{quoted(leader.name)} is {'clearly the better' if len(rest) == 1 else 'clearly the best'} of {len(rest) + 1}."
     )

@@ -6,13 +6,22 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from unconfuse.config.models import Columns, Experiment
+from unconfuse.config.models import Columns, Config, Experiment
 from unconfuse.errors import did_you_mean, nearest
 from unconfuse.wording import shortened
 
 Place = tuple[str | int, ...]
 
 _WRONG_SHAPE = {"string_type", "list_type", "dict_type", "model_type", "float_type", "int_type", "bool_type"}
+_IN_SCIKIT_LEARN = {
+    "pos_label": "positive",
+    "labels": "classes",
+    "target_names": "classes",
+    "y_true": "actual",
+    "y_pred": "predicted",
+    "y_score": "score",
+    "sample_weight": "weight",
+}
 _EXPECTED = {
     "string_type": "text",
     "list_type": "a list, such as [a, b]",
@@ -53,6 +62,10 @@ def _unknown_key(key: str, valid: list[str]) -> str:
         return f"`{key}` belongs in an experiment, or under `defaults`."
     if "columns" in valid and key in Columns.model_fields:
         return f"`{key}` belongs under `columns`.{did_you_mean(key, valid)}"
+    if "columns" in valid and key in Config.model_fields:
+        return f"`{key}` is for the whole report, so it goes at the top of a config. In Python, give that to `build`."
+    if _IN_SCIKIT_LEARN.get(key) in valid:
+        return f"unknown key `{key}`. Here it is called `{_IN_SCIKIT_LEARN[key]}`."
     if ":" in key:
         return f"unknown key `{shortened(key)}`. Put a space after the colon."
     if match := nearest(key, valid):

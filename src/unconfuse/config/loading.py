@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from unconfuse.config.complaints import complaints
 from unconfuse.config.document import Node, from_values
 from unconfuse.config.models import Config, Experiment
-from unconfuse.errors import UnconfuseError, did_you_mean
+from unconfuse.errors import UnconfuseError, did_you_mean, similar_file
 from unconfuse.format_names import FORMAT_NAMES
 from unconfuse.limits import MAX_CONFIG_BYTES, MAX_EXPERIMENTS
 
@@ -41,7 +41,8 @@ def from_file(path: Path) -> Job:
         with path.open("rb") as file:
             content = file.read(MAX_CONFIG_BYTES + 1)
     except OSError as error:
-        raise UnconfuseError(f"Cannot read {path}: {error.strerror}.") from error
+        hint = similar_file(path) if isinstance(error, FileNotFoundError) else ""
+        raise UnconfuseError(f"Cannot read {path}: {error.strerror}.{hint}") from error
     if len(content) > MAX_CONFIG_BYTES:
         raise UnconfuseError(f"{path.name} is over the limit of 1 MB. Move long `classes` lists and matrices to files.")
     return _from_tree(parse(content, path.name), path.parent, path.name)

@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic_core import PydanticCustomError
 
-from unconfuse.errors import did_you_mean
+from unconfuse.errors import choices
 from unconfuse.format_names import FORMAT_NAMES
 from unconfuse.limits import MAX_CLASSES, MAX_EXPERIMENTS, MAX_LABEL_LENGTH, MAX_ROWS
 
@@ -290,7 +290,7 @@ class Config(Settings):
         mentions += [(name, ("gates", at)) for at, gate in enumerate(self.gates) for name in gate.experiment or ()]
         for name, path in mentions:
             if name not in seen:
-                raise problem(f"no experiment is named `{name}`.{did_you_mean(name, seen)}", *path)
+                raise problem(f"no experiment is named `{name}`.{choices(name, sorted(seen))}", *path)
         if self.reference and not self.history:
             raise problem("`reference` names an archived run, so it needs `history`.", "reference")
         return self

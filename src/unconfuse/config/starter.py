@@ -13,6 +13,10 @@ title: Classifier report
 output: reports
 formats: [html, pdf]
 # target: 80%               # the level that the headline metric should reach
+# history: reports/history  # keep every run, and compare each with the ones before
+# gates: [{finding: critical}, {metric: accuracy, min: 80%}]   # exit with status 1 unless these hold
+# email: {from: you@example.com, to: team@example.com}         # for the format `email`
+# card: {intended_use: What the model is for.}                 # for the format `card`
 
 experiments:"""
 
@@ -58,6 +62,8 @@ def _experiment(file: Inspected) -> Iterator[str]:
         yield f"    positive: {_scalar(file.positive)}   # the class that precision and recall are about"
     elif len(file.classes) == 2:
         yield f"    # positive: {_scalar(file.classes[1])}   # the class that you are looking for"
+    if len(file.classes) == 2:
+        yield "    # costs: {false_negative: 20, false_positive: 1}"
     yield "    # invalid: drop         # rows with a missing label: stop (the default), drop or wrong"
     yield "    # slices: [COLUMN]      # break the results down by these columns"
 

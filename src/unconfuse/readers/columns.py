@@ -182,7 +182,9 @@ def prediction_roles(table: Table, settings: Experiment, join_on: str | None, tr
             ]
             roles.add(role, _ludwig_column(role, table, roles) or by_usual_name(role, free, table))
     if not truth and "actual" not in roles:
-        raise missing_column(table, "actual", "If the true classes are in another file, name it with `truth`.")
+        raise missing_column(
+            table, "actual", "If the true classes are in another file, name it with `truth` in a config."
+        )
     if truth and "predicted" not in roles and not is_off(settings, "predicted"):
         _guess_predicted(table, roles, settings, *truth)
     if "predicted" in roles and "probabilities" not in roles and holds_number_lists(table.sample(roles["predicted"])):

@@ -8,6 +8,8 @@ from unconfuse.wording import names, quoted
 
 _MISS, _FALSE_ALARM, _DEFAULT = "false_negative", "false_positive", "default"
 
+_FORMS = f" Give `{_MISS}` and `{_FALSE_ALARM}` or, by pair of classes, {{ACTUAL: {{PREDICTED: 5}}}}."
+
 
 def resolve_costs(settings: Experiment, observations: Observations, declared: Classes | None) -> Costs | None:
     if settings.costs is None:
@@ -16,7 +18,7 @@ def resolve_costs(settings: Experiment, observations: Observations, declared: Cl
     by_class = {key: value for key, value in settings.costs.items() if isinstance(value, dict)}
     if unknown := [key for key in flat if key not in (_MISS, _FALSE_ALARM, _DEFAULT)]:
         hint = did_you_mean(unknown[0], (_MISS, _FALSE_ALARM, _DEFAULT))
-        raise _refusal(f"has no key `{unknown[0]}`.{hint or ' For a pair of classes, write {ACTUAL: {PREDICTED: 5}}.'}")
+        raise _refusal(f"has no key `{unknown[0]}`.{hint or _FORMS}")
     if _MISS in flat or _FALSE_ALARM in flat:
         if by_class or flat.keys() != {_MISS, _FALSE_ALARM}:
             raise _refusal(f"needs both `{_MISS}` and `{_FALSE_ALARM}`, and nothing else with them.")

@@ -9,10 +9,9 @@ from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.limits import MAX_GROUPS_FROM_AN_ENGINE
 from unconfuse.readers.columns import add_amount_roles, is_off, missing_column, prediction_roles
-from unconfuse.readers.table import Table, frame_part
+from unconfuse.readers.table import IN_MEMORY, Table, frame_part
 
 _SAMPLE_ROWS = 1_000
-_NAME = "the data"
 
 
 def _collected(frame: Any) -> pl.DataFrame:
@@ -25,7 +24,7 @@ def _collected(frame: Any) -> pl.DataFrame:
 
 
 def _table(frame: pl.DataFrame) -> Table:
-    return Table([frame_part(_NAME, frame.lazy(), lambda rows: ["a group of rows"] * len(rows))])
+    return Table([frame_part(IN_MEMORY, frame.lazy(), lambda rows: ["a group of rows"] * len(rows))])
 
 
 def counted_in_engine(data: Any, settings: Experiment) -> tuple[Table, dict[str, str]]:

@@ -31,8 +31,9 @@ def bad_label(role: str, column: Labels, codes: Ints, bad: Flags, amounts: Amoun
     return UnconfuseError(f"{start} is empty {extent}. Fill it in, or {choices}")
 
 
-def bad_score(records: Records, column: str, bad: Flags, amounts: Amounts) -> UnconfuseError:
+def bad_score(records: Records, column: str, bad: Flags, amounts: Amounts, has_answers: bool) -> UnconfuseError:
+    otherwise = "`invalid: wrong` to keep their answers without a score" if has_answers else _WRONG
     return UnconfuseError(
         f"{records.place(int(bad.argmax()))}: the score in `{column}` is missing, infinite or not a number "
-        f"({plural(amounts.rows[bad].sum(), 'row')} in all). Correct it, or {_DROP}, or {_WRONG}."
+        f"({plural(amounts.rows[bad].sum(), 'row')} in all). Correct it, or {_DROP}, or {otherwise}."
     )

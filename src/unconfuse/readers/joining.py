@@ -1,5 +1,6 @@
 """Lining up a truth file with its predictions."""
 
+from collections.abc import Callable
 from itertools import islice, product
 
 import numpy as np
@@ -8,11 +9,11 @@ from numpy.typing import NDArray
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.observations import Ints, matching_order
-from unconfuse.readers.columns import is_off
+from unconfuse.readers.columns import is_off, is_row_number
 from unconfuse.readers.ids import EMPTY, hashed
 from unconfuse.readers.numbers import holds_fractions
 from unconfuse.readers.records import Records
-from unconfuse.readers.table import SOLE_COLUMN
+from unconfuse.readers.table import SOLE_COLUMN, column_key
 from unconfuse.wording import listed, plural, shortened
 
 _EXAMPLES = 5
@@ -58,33 +59,50 @@ def _examples(records: Records, chosen: Ints) -> str:
     )
 
 
-def check_joinable_by_row(predictions: Records, truth: Records, settings: Experiment) -> None:
+def check_same_length(predictions: Records, truth: Records) -> None:
     if len(predictions) != len(truth):
         raise UnconfuseError(
             f"{predictions.table.name} has {plural(len(predictions), 'row')} and {truth.table.name} has "
             f"{len(truth):,}, so they cannot be joined by row. Make them cover the same rows, or give both an `id` "
             "column."
         )
+
+
+def key_under_two_names(predictions: Records, truth: Records, settings: Experiment) -> tuple[str, str] | None:
+    """The declared id and its twin in the other file. Any other sign that the rows are out of step is an error."""
     if is_off(settings, "id") or min(len(each.table.header) for each in (predictions, truth)) == 1:
-        return
-    for (name, ours), (true_name, theirs) in product(_keys(predictions), _keys(truth)):
+        return None
+
+    def is_declared(name: str) -> bool:
+        return settings.columns.id is not None and column_key(name) == column_key(settings.columns.id)
+
+    def doubt(name: str) -> int:
+        return 0 if is_declared(name) else 2 if is_row_number(name) else 1
+
+    pairs = product(_keys(predictions, doubt), _keys(truth, doubt))
+    for (name, ours), (true_name, theirs) in sorted(pairs, key=lambda pair: doubt(pair[0][0]) + doubt(pair[1][0])):
+        are_row_numbers = is_row_number(name) or is_row_number(true_name)
+        is_the_id = (is_declared(name) or is_declared(true_name)) and not are_row_numbers
+        if is_the_id and matching_order(ours, theirs) is not None:
+            return name, true_name
         if not np.array_equal(ours, theirs) and matching_order(ours, theirs) is not None:
-            how = (
-                f"Join on it with `columns: {{id: {name}}}`"
-                if truth.table.has(name)
-                else "Name both `id` to join on them"
-            )
+            join = f"join on them with `columns: {{id: {name}}}`"
+            if are_row_numbers and not truth.table.has(name):
+                join = "rename both `id` in the files"
+            caution = " Row numbers that each file got on its own would pair the wrong rows." * are_row_numbers
             raise UnconfuseError(
                 f"`{name}` in {predictions.table.name} and `{true_name}` in {truth.table.name} hold the same values in "
-                f"different orders. {how}, or join by row with `columns: {{id: none}}`."
+                f"different orders. If they name the same rows, {join}.{caution} If the files are already in the same "
+                "order, set `columns: {id: none}`."
             )
+    return None
 
 
-def _keys(records: Records) -> list[tuple[str, NDArray[np.uint64]]]:
-    """The columns that could identify a row, hashed."""
+def _keys(records: Records, doubt: Callable[[str], int]) -> list[tuple[str, NDArray[np.uint64]]]:
+    """The columns that could identify a row, hashed, the least doubtful first."""
     table = records.table
     labels = {records.roles.columns.get(role) for role in ("actual", "predicted", "probabilities")}
-    names = [name for name in table.parts[0].header if name not in {*labels, SOLE_COLUMN}]
+    names = sorted((name for name in table.parts[0].header if name not in {*labels, SOLE_COLUMN}), key=doubt)
     start = table.parts[0].frame.head(_ROWS_TO_SPOT_A_KEY).collect()
     samples = ((name, start[str(table.parts[0].header.index(name))]) for name in names)
     unique = (

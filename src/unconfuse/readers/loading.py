@@ -10,7 +10,7 @@ from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.observations import Amounts, Flags, Ints, Observations, Slicing
 from unconfuse.readers.columns import Roles, add_amount_roles, is_off, own_id
-from unconfuse.readers.joining import check_joinable_by_row, joined_on_id
+from unconfuse.readers.joining import check_same_length, joined_on_id, key_under_two_names
 from unconfuse.readers.records import Records, amounts_of, load_records
 from unconfuse.readers.slicing import slicing
 from unconfuse.readers.table import SOLE_COLUMN, Table
@@ -100,7 +100,11 @@ def load(tables: list[tuple[Table, Roles]], settings: Experiment, *, each_row: b
         truth = joined_on_id(predictions, truth, ids)
         notes.append(f"The truth was joined on `{truth.roles['id']}`.")
     else:
-        check_joinable_by_row(predictions, truth, settings)
+        check_same_length(predictions, truth)
+        if key := key_under_two_names(predictions, truth, settings):
+            for (_, roles), name in zip(tables, key, strict=True):
+                roles.columns["id"] = name
+            return load(tables, settings, each_row=each_row, with_ids=True)
         notes.append("The truth was joined by row order.")
         ids = truth.frame["id"].to_numpy() if "id" in truth.frame else ids
     return Loaded(predictions, truth, ids, notes)

@@ -8,9 +8,7 @@ import polars as pl
 
 from unconfuse.errors import UnconfuseError
 from unconfuse.readers.formats.arrays import to_series
-from unconfuse.readers.table import Table, frame_part, numbered
-
-_NAME = "the data"
+from unconfuse.readers.table import IN_MEMORY, Table, frame_part, numbered
 
 
 def is_in_an_engine(data: Any) -> bool:
@@ -42,7 +40,9 @@ class InMemory:
     def add(self, role: str, values: Any) -> str | list[str]:
         if isinstance(values, str):
             if self.data is None:
-                raise UnconfuseError(f"`{role}` is a column name, so pass the data frame as `data`.")
+                raise UnconfuseError(
+                    f"`{role}` is text, so it must name a column of the data frame in `data`. For files, use `build`."
+                )
             return values
         if (
             self.data is not None
@@ -51,6 +51,7 @@ class InMemory:
             and all(isinstance(name, str) for name in values)
         ):
             return values
+        _check_shape(role, getattr(values, "shape", ()), getattr(values, "dtype", None))
         if is_frame(values) and len(named := _frame_columns(values)) > 1:
             self.columns |= {f"{role}:{name}": column for name, column in named.items()}
             return f"{role}:"
@@ -78,7 +79,16 @@ class InMemory:
                 sizes = " and ".join(f"`{name}` has {length:,}" for length, name in reversed(lengths.items()))
                 raise UnconfuseError(f"The columns differ in length: {sizes}. Give one value per case in each.")
             frame = pl.LazyFrame(series)
-        return Table([frame_part(_NAME, frame, numbered("index", 0))])
+        return Table([frame_part(IN_MEMORY, frame, numbered("index", 0))])
+
+
+def _check_shape(role: str, shape: tuple[int, ...], dtype: object) -> None:
+    if role in ("score", "confidence") and len(shape) == 2 and shape[1] > 1:
+        raise UnconfuseError(f"`{role}` has {shape[1]} values a row, and takes one. Pass them as `probabilities`.")
+    if role == "probabilities" and len(shape) == 1 and str(dtype).lower().startswith("float"):
+        raise UnconfuseError(
+            "`probabilities` takes a value for each class. Pass the positive class's alone as `score`."
+        )
 
 
 def _check_same_index(columns: Mapping[str, Any]) -> None:

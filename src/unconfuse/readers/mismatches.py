@@ -7,6 +7,7 @@ from unconfuse.limits import MAX_CLASSES, MAX_LABEL_LENGTH
 from unconfuse.observations import Amounts, grouped
 from unconfuse.readers.labels import MISSING, UNLISTED, Labelling
 from unconfuse.readers.records import Labels
+from unconfuse.readers.table import IN_MEMORY
 from unconfuse.spelling import in_default_order, number, whole_number
 from unconfuse.wording import names, plural, quoted
 
@@ -71,9 +72,11 @@ def check_comparable(actual: Labels, predicted: Labels, labelling: Labelling, am
     if sum(map(_is_fraction, strangers)) > (len(strangers) / 2 if classes.declared else 0) and not any(
         map(_is_fraction, truths)
     ):
+        in_memory = predicted.table_name == IN_MEMORY
+        fix = "Pass it as `score`" if in_memory else f"Declare it with `columns: {{score: {predicted.name}}}`"
         raise UnconfuseError(
             f"{start()} holds scores such as {next(filter(_is_fraction, sorted(strangers)))}, not classes. "
-            f"Declare it with `columns: {{score: {predicted.name}}}`, or list the values in `classes`."
+            f"{fix}, or list the values in `classes`."
         )
     shown = f"The truth has {names(in_default_order(truths))}; the predictions have {names(in_default_order(answers))}."
     remedy = (

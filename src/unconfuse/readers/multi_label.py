@@ -21,7 +21,7 @@ from unconfuse.readers.loading import Loaded, add_row_roles, finished, load
 from unconfuse.readers.number_tables import read_columns, read_lists
 from unconfuse.readers.probabilities import ClassColumns
 from unconfuse.readers.records import Records
-from unconfuse.readers.scoring import reaches, within_unit_range
+from unconfuse.readers.scoring import check_threshold_in_reach, reaches, within_unit_range
 from unconfuse.readers.table import SOLE_COLUMN, Table
 from unconfuse.wording import exactly, names, plural, quoted
 
@@ -276,6 +276,7 @@ def _thresholds(classes: Classes, scores: Floats, settings: Experiment) -> Float
                 f"`threshold` names {quoted(label)}, but the labels are {names(classes.names, 8)}.", setting="threshold"
             )
         thresholds[index] = threshold
+    check_threshold_in_reach(float(np.fmax.reduce(thresholds, initial=0)), scores)
     unset = np.isnan(thresholds)
     if unset.any() and not within_unit_range(np.nan_to_num(scores[:, unset], posinf=0, neginf=0)):
         raise UnconfuseError(

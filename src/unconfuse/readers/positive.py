@@ -42,7 +42,7 @@ def choose_positive(settings: Experiment, classes: Classes) -> Positive:
             f"`positive` is {quoted(settings.positive)}, but the classes are {names(classes.names, 8)}."
             + (
                 did_you_mean(settings.positive, classes.names[:1000])
-                or " If it has no rows this time, list it in `classes`."
+                or " Name one of those. To give codes names, or add a class that has no rows, set `classes`."
             ),
             setting="positive",
         )

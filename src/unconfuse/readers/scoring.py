@@ -34,6 +34,16 @@ def reaches(scores: Floats, threshold: Floats | float) -> Flags:
         return np.asarray((scores >= threshold) | (scores == np.asarray(threshold, np.float32)))
 
 
+def check_threshold_in_reach(threshold: float, scores: Floats) -> None:
+    """35 for 35% would call everything negative, and blame the model."""
+    if threshold > 1 + PROBABILITY_ROUNDING and within_unit_range(scores):
+        percentage = f" For a percentage, write {exactly(threshold)}%." if threshold <= 100 else ""
+        raise UnconfuseError(
+            f"`threshold` is {exactly(threshold)}, but the scores lie in 0..1, so none could reach it.{percentage}",
+            setting="threshold",
+        )
+
+
 def _finite_or_nan(values: Floats) -> Floats:
     return np.where(np.isinf(values), np.nan, values) if np.isinf(values).any() else values
 
@@ -192,6 +202,7 @@ class Scoring:
     def _apply_threshold(self, score: Floats, threshold: float) -> None:
         positive = self.positive.index
         assert positive is not None
+        check_threshold_in_reach(threshold, score)
         note = f"A score of {exactly(threshold)} or more counts as {quoted(self.classes.names[positive])}"
         overridden = "" if self.predicted is None else ", whatever the predicted column says"
         answers = (reaches(score, threshold) == bool(positive)).astype(np.int8)

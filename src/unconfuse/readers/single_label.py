@@ -1,5 +1,6 @@
 """Tables with one true class a row, to observations."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +11,15 @@ from unconfuse.limits import MAX_CLASSES
 from unconfuse.observations import NO_ANSWER, Amounts, Ints, Observations, Reading
 from unconfuse.readers import mismatches
 from unconfuse.readers.classes import Classes
-from unconfuse.readers.columns import Roles, missing_column, prediction_roles, shared_id, truth_roles, undeclared_count
+from unconfuse.readers.columns import (
+    Roles,
+    is_off,
+    missing_column,
+    prediction_roles,
+    shared_id,
+    truth_roles,
+    undeclared_count,
+)
 from unconfuse.readers.invalid import bad_label, bad_score
 from unconfuse.readers.labels import resolve_labels
 from unconfuse.readers.loading import Loaded, add_row_roles, finished, load
@@ -18,7 +27,7 @@ from unconfuse.readers.positive import choose_positive, usual_partner
 from unconfuse.readers.probabilities import find_class_columns, unseen_classes
 from unconfuse.readers.records import LABEL_ROLES, Labels
 from unconfuse.readers.scoring import Scoring
-from unconfuse.readers.table import Table
+from unconfuse.readers.table import Table, column_key
 from unconfuse.wording import names, plural
 
 _MOST_SPELLINGS = 4 * MAX_CLASSES
@@ -70,7 +79,7 @@ def read_single_label(
         amounts=loaded.amounts,
         reading=Reading(
             columns=loaded.columns() | scoring.columns,
-            notes=[*loaded.notes, *labelling.merges(), *scoring.notes],
+            notes=[*loaded.notes, *labelling.merges(), *scoring.notes, *_overlooked(predictions, roles, scoring)],
             unused_scores=scoring.unused,
         ),
         scores=scoring.scores,
@@ -80,11 +89,25 @@ def read_single_label(
     bad = (actual < 0) | (scoring.predicted < 0)
     if scoring.unscored is not None:
         if settings.invalid == "stop":
-            raise bad_score(loaded.predictions, next(iter(scoring.columns.values())), scoring.unscored, loaded.amounts)
+            column, has_answers = (
+                next(iter(scoring.columns.values())),
+                bool((scoring.predicted[scoring.unscored] >= 0).all()),
+            )
+            raise bad_score(loaded.predictions, column, scoring.unscored, loaded.amounts, has_answers)
+        if settings.invalid == "wrong":
+            rows = plural(loaded.amounts.rows[scoring.unscored].sum(), "row")
+            observations.reading.notes.append(f"The figures from scores leave out {rows} that had none.")
         bad |= scoring.unscored & (settings.invalid == "drop")
     return finished(
         _with_no_answer(observations) if settings.invalid == "wrong" else observations, loaded, settings, bad
     )
+
+
+def _overlooked(table: Table, roles: Roles, scoring: Scoring) -> list[str]:
+    if scoring.columns or scoring.unused or len(scoring.classes.names) != 2 or is_off(scoring.settings, "score"):
+        return []
+    likely = [name for name in roles.free(table) if re.search("prob(a|ability)?$|^prob", column_key(name))]
+    return [f"`{name}` was not read. If it is the score, set `columns: {{score: {name}}}`." for name in likely[:1]]
 
 
 def _roles(predictions: Table, truth: Table | None, settings: Experiment, with_ids: bool) -> list[tuple[Table, Roles]]:

@@ -11,7 +11,7 @@ from typing import IO, cast
 
 import zstandard
 
-from unconfuse.errors import UnconfuseError, did_you_mean
+from unconfuse.errors import UnconfuseError, similar_file
 from unconfuse.results import InputFile
 
 _BYTES_HASHED_AT_ONCE = 1 << 23  # Each block waits its turn for the interpreter, which is busy loading polars.
@@ -97,10 +97,9 @@ def _matches(pattern: str, folder: Path, setting: str) -> list[Path]:
         raise UnconfuseError(
             f"`{setting}` is a URL, and unconfuse never uses the network. Download it.", setting=setting
         )
-    siblings = [entry.name for entry in path.parent.iterdir()] if path.parent.is_dir() else []
     raise UnconfuseError(
         f"{_safe_name(path, folder)}: no such file.",
-        private=f"Looked for {path.absolute()}.{did_you_mean(path.name, siblings)}",
+        private=f"Looked for {path.absolute()}.{similar_file(path)}",
         setting=setting,
     )
 

@@ -14,6 +14,7 @@ from unconfuse.wording import listed, plural, shortened
 
 ROW = "row"
 SOLE_COLUMN = "(the only column)"
+IN_MEMORY = "the data"  # the name of a table that was passed from Python
 _ROWS_PER_PART = 1 << 40
 _SAMPLE_ROWS = 1_000
 _MOST_COLUMNS_SAMPLED_AT_ONCE = 64

@@ -105,6 +105,10 @@ def _columns(data: Any, name: str) -> dict[str, list[Any]]:
     if isinstance(data, dict):
         if isinstance(data.get("columns"), list) and isinstance(data.get("data"), list):
             return _split_layout(data["columns"], data["data"], name)
+        if {"format", "experiments", "verdict"} <= data.keys():
+            raise UnconfuseError(
+                f"{name} holds results, not predictions. Make documents from it with `unconfuse render`."
+            )
         lists = {key: value for key, value in data.items() if isinstance(value, list)}
         tables = [value for value in lists.values() if value and all(isinstance(item, dict) for item in value)]
         if len(tables) == 1 == len(lists):

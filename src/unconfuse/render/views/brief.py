@@ -14,7 +14,7 @@ from unconfuse.results import WORST_FIRST, ExperimentResult, Results, Verdict, s
 from unconfuse.wording import count, names, percent, plural, quoted, sentences, shortened
 
 _WHAT_TO_DO = {
-    "critical": "Do not rely on {subject} until the team has looked into it.",
+    "critical": "Do not rely on {subject} until the team has found the cause.",
     "warning": "Before relying on {subject}, ask the team whether the weak points here matter for your use.",
     "unclear": "Ask for a test on more {many} before deciding anything.",
     "good": "Decide whether you can live with the mistakes counted here.",
