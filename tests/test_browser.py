@@ -86,4 +86,4 @@ def test_a_printout_has_the_answers_and_no_empty_section(browser, tmp_path):
     page.goto((built("2-classes", tmp_path) / "report.html").as_uri())
     text = " ".join(" ".join(pdf_pages(page.pdf())).split())
     assert "306" in text.split("Check your reading")[1]
-    assert "Misclassified rows" not in text and "Guide Method" not in text
+    assert "Misclassified rows" not in text and "Method Guide" not in text

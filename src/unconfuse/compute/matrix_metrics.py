@@ -102,7 +102,7 @@ F1 = Metric(
     name="F1",
     question="Are precision and recall both good?",
     formula="2 × precision × recall over precision + recall = 2 × TP over 2 × TP + FP + FN",
-    use_when="both matter, or the positive class is rare; 0 is worst, 100% best",
+    use_when="both matter, or positives are rare; 0 is worst, 100% best",
     estimator=OneClass(lambda q: (q.tp, q.tp + q.fp + q.fn), scale=lambda overlap: 2 * overlap / (1 + overlap)),
     applies=with_positive,
     yardstick=always_positive,
@@ -123,7 +123,7 @@ MACRO_F1 = Metric(
     name="Macro F1",
     question="How good is F1 in the average class?",
     formula="sum of each class's F1 over classes",
-    use_when="misses and false alarms matter in every class, however small",
+    use_when="both kinds of mistake matter, in small classes too",
     estimator=_macro(_f1),
     applies=any_task,
 )

@@ -19,7 +19,6 @@ class _Point(NamedTuple):
     is_flaw: bool = True
     gives_tally: bool = False
     of_class: int | None = None
-    finding: str | None = None
 
 
 def judge(facts: Facts, headline: Headline, findings: list[Finding]) -> Verdict:
@@ -67,18 +66,19 @@ def _undecided(facts: Facts) -> Verdict:
 def _skilled(facts: Facts, headline: Headline, by_code: dict[str, Finding], met: bool) -> Verdict:
     sample = facts.sample
     point = _flaw(facts) or (_achievement(facts) if met else _Point("misses its target"))
-    tempering = [each for code, each in by_code.items() if CHECKS[code].tempers and code != point.finding]
+    tempering = [each for code, each in by_code.items() if CHECKS[code].tempers]
     title = f"The model beats guessing{', but' if point.is_flaw else ':'} {point.words}."
     if sample.right < sample.total:
         text = sentences(_tally(facts, counted=point.gives_tally), _detail(facts, point.of_class))
     else:
         text = "A perfect score is rare, so check that no test data leaked into training."
         title = title if point.is_flaw else f"The model got all {facts.noun(sample.total)} right."
-    unsaid = next((each.title for each in tempering if each.code != "costlier-than-constant"), None)
+    # A title that is only good news leaves the status unexplained. The costs are given anyway.
+    reasons = (each.title for each in tempering if each.code != "costlier-than-constant" and not point.is_flaw)
     return Verdict(
         status="warning" if point.is_flaw or tempering else "good",
         title=title,
-        text=sentences(text, _headline(facts, headline), unsaid),
+        text=sentences(text, _headline(facts, headline), next(reasons, None)),
     )
 
 
@@ -103,7 +103,7 @@ def _flaw(facts: Facts) -> _Point | None:
     if positive is not None and facts.value("precision") < 0.5:
         return _Point(f"most of its {quoted(facts.name(positive))} answers are false alarms")
     if facts.slice_gaps:
-        return _Point(f"does worse {slice_in_words(facts.slice_gaps[0])}", finding="slice-gap")
+        return _Point(f"does worse {slice_in_words(facts.slice_gaps[0])}")
     return None
 
 

@@ -196,7 +196,7 @@ class CardView:
                 if method.inputs[_MOST_FILES:]
                 else []
             ),
-            *([f"Columns read: {listed(columns, 9)}."] if method.columns else []),
+            *([f"Columns read: {'; '.join(columns)}."] if method.columns else []),
             *method.notes[:_MOST_FILES],
         ]
 
