@@ -47,7 +47,7 @@ with tempfile.TemporaryDirectory() as scratch:
         predictions(*WORKLOADS[name], np.random.default_rng(seed)).write_csv(data)
         skipped = [*options.skip, *(["scikit-learn to PDF"] if WORKLOADS[name][0] > 10**6 else [])]
         table[name] = interleaved(
-            {key: each for key, each in commands.items() if key not in skipped}, patience=5, limit=40
+            {key: each for key, each in commands.items() if key not in skipped}, rounds=5, patience=5, limit=40
         )
 
 print(f"Seed {seed}.\n\n| Workload | {' | '.join(commands)} |\n|---|{'--:|' * len(commands)}")
