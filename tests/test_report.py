@@ -25,7 +25,8 @@ def test_page_one_of_the_imbalanced_example_tells_the_truth(caplog):
     pages = pdf_pages(content)
     assert "found 0 of 220" in pages[0] and "94.6% accuracy is below the 95.9% of always guessing" in pages[0]
     assert f"1 / {len(pages)}" in pages[0] and len(PdfReader(io.BytesIO(content)).outline[1]) > 5
-    assert [record.message for record in caplog.records if record.levelname in ("WARNING", "ERROR")] == []
+    logged = [record.message for record in caplog.records if record.levelname in ("WARNING", "ERROR")]
+    assert [each for each in logged if "HarfBuzz-Subset" not in each] == []  # That one is about the machine.
 
 
 def test_the_hunger_report_teaches_with_its_own_counts():
