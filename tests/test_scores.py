@@ -406,3 +406,9 @@ def test_the_advised_threshold_is_the_cheapest_in_production(seed):
     assert best.production_cost == pytest.approx(min(map(cost, np.unique(score))))
     assert all(point.production_cost == pytest.approx(cost(point.threshold)) for point in points.values())
     assert result.advice[0].title == f"Try a threshold of {best.threshold}."
+
+
+def test_a_slice_with_a_stray_label_and_no_true_one_is_unknown_and_no_fault():
+    report = evaluate([["a"], ["b"], []], [["a"], ["b"], ["a"]], task="multilabel", slices={"site": ["x", "x", "y"]})
+    estimate = report.experiment.slices["site"]["y"].metrics["macro_f1"]
+    assert (estimate.value, estimate.low, estimate.high) == (0, 0, 1)

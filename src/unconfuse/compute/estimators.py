@@ -202,7 +202,8 @@ class AcrossClasses(FromCounts):
         if self.counts_absent_classes:
             # A class that is answered once or twice and has no rows counts as 0, but its real score is unknown.
             kept = (counts.support > 0) | (sample.rows.called > _STRAY_ANSWERS)
-            high += self.of(Quadrants(*(each[kept] for each in counts)), sample.total) - self.value(sample)
+            without_them = self.of(Quadrants(*(each[kept] for each in counts)), sample.total) if kept.any() else 1.0
+            high += without_them - self.value(sample)
         return low, high
 
     def after(self, sample: Sample, outcomes: Outcomes, change: Floats) -> Floats:
