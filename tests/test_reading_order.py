@@ -100,3 +100,18 @@ def test_a_card_shows_a_failed_gate_at_its_top_and_names_the_project():
     readme = document(several([[70, 30], [30, 70]], title="Routing", gates=gates), "card").content.decode()
     assert "Gate failed: It failed 1 gate." in readme and "No check raised" not in readme
     assert "From: Routing" in readme and "Gate met: Matthews correlation must be at least" in readme
+
+
+def test_each_formula_is_shown_in_symbols_once_whichever_experiment_first_has_it():
+    costs = {"false_negative": 9, "false_positive": 1}
+    experiments = [
+        {"name": name, "matrix": [[90, 10], [5, 95]], **own} for name, own in (("a", {}), ("b", {"costs": costs}))
+    ]
+    text = visible_text(report_html(from_config(experiments=experiments)))
+    assert text.count("Precision = TP divided by TP + FP") == text.count("sum of each cell's count × cost") == 1
+    assert text.count("95 divided by 95 + 10") == 2
+
+
+def test_a_model_that_does_not_pay_says_so_in_its_title():
+    verdict = from_matrix([[346, 11], [24, 188]], costs={"false_negative": 20, "false_positive": 1}).verdict
+    assert verdict.title == "The model beats guessing, but saves nothing over a constant answer."

@@ -175,9 +175,9 @@ def _message(outcomes: list[_Outcome]) -> str:
     first, *rest = sorted(dict.fromkeys(outcomes), key=lambda each: each.margin)
     said = [each.sentence for each in rest if not each.in_a_list]
     others = [each.in_a_list for each in rest if each.in_a_list and not each.passed]
-    more = f"({len(said) - _MOST_OTHERS:,} more.)" if said[_MOST_OTHERS:] else None
+    more = f"({len(said) - 1:,} more.)" if said[1:] else None
     also = f"It also fails {listed(others, _MOST_OTHERS)}." if others else None
-    return sentences(first.sentence, *said[:_MOST_OTHERS], more, also)
+    return sentences(first.sentence, *said[:1], more, also)
 
 
 def check_gate(

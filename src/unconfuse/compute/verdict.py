@@ -10,6 +10,7 @@ from unconfuse.results import Finding, Headline, Verdict
 from unconfuse.wording import count, figure, percent, plural, quoted, sentences, told_apart
 
 _TOLERABLE_SHARE_OF_WEAK_CLASSES = 0.1
+_TOO_DEAR = "costlier-than-constant"
 
 
 class _Point(NamedTuple):
@@ -44,7 +45,7 @@ def _alarming(facts: Facts, by_code: dict[str, Finding]) -> Verdict:
     elif title_says_it_all:
         text = sentences(_tally(facts), f"That hides this {'label' if facts.multilabel else 'class'}.", first.detail)
     else:  # Accuracy would only bring a second yardstick to a verdict on costs.
-        text = sentences(first.detail, None if first.code == "costlier-than-constant" else _tally(facts))
+        text = sentences(first.detail, None if first.code == _TOO_DEAR else _tally(facts))
     if "no-skill" in by_code and first.code != "no-skill":
         text += f" Taken class by class, it does {'worse' if facts.inverted else 'no better'} than guessing."
     covers = [code for code in (first.code, "no-skill", "below-majority") if code in by_code]
@@ -65,7 +66,9 @@ def _undecided(facts: Facts) -> Verdict:
 
 def _skilled(facts: Facts, headline: Headline, by_code: dict[str, Finding], met: bool) -> Verdict:
     sample = facts.sample
-    point = _flaw(facts) or (_achievement(facts) if met else _Point("misses its target"))
+    is_too_dear = _TOO_DEAR in by_code
+    point = _Point("saves nothing over a constant answer") if is_too_dear else _flaw(facts)
+    point = point or (_achievement(facts) if met else _Point("misses its target"))
     tempering = [each for code, each in by_code.items() if CHECKS[code].tempers]
     title = f"The model beats guessing{', but' if point.is_flaw else ':'} {point.words}."
     if sample.right < sample.total:
@@ -73,12 +76,12 @@ def _skilled(facts: Facts, headline: Headline, by_code: dict[str, Finding], met:
     else:
         text = "A perfect score is rare, so check that no test data leaked into training."
         title = title if point.is_flaw else f"The model got all {facts.noun(sample.total)} right."
-    # A title that is only good news leaves the status unexplained. The costs are given anyway.
-    reasons = (each.title for each in tempering if each.code != "costlier-than-constant" and not point.is_flaw)
+    reason = tempering[0].title if tempering and not point.is_flaw else None  # for a status that the title belies
     return Verdict(
         status="warning" if point.is_flaw or tempering else "good",
         title=title,
-        text=sentences(text, _headline(facts, headline), next(reasons, None)),
+        text=sentences(text, _headline(facts, headline), reason),
+        covers=[_TOO_DEAR] * is_too_dear,
     )
 
 

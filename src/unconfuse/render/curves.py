@@ -8,7 +8,7 @@ from markupsafe import Markup
 from unconfuse.render import palette
 from unconfuse.render.drawing import DASHES, PAGE_WIDTH, drawn
 from unconfuse.render.views.names import display_names, text_width
-from unconfuse.results import Calibration, Curve, ExperimentResult
+from unconfuse.results import Calibration, CalibrationBin, Curve, ExperimentResult
 from unconfuse.wording import listed, quoted, sentences
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _SIDE, _GAP, _BELOW, _ABOVE, _LEGEND_ROW = 124, 39, 27, 16, 11
+_WIDEST_STEADY_RANGE = 0.5
 _MARKERS = "osD^vP"
 _NO_SKILL: dict[str, Any] = {"color": palette.MUTED, "linewidth": 0.6, "linestyle": (0, (2, 2))}
 
@@ -149,6 +150,10 @@ def _draw_curves(roc: "Axes", steps: "Axes", curves: list[Curve]) -> None:
                 steps.plot(recall, precision, **dot)
 
 
+def _is_steady(one: CalibrationBin) -> bool:
+    return (one.observed.high or 0) - (one.observed.low or 0) < _WIDEST_STEADY_RANGE
+
+
 def _draw_reliability(axes: "Axes", calibrations: list[Calibration], neutral: bool) -> None:
     _frame(axes, "Reliability", "Claimed probability", "Observed share")
     axes.plot([0, 1], [0, 1], **_NO_SKILL)
@@ -159,4 +164,7 @@ def _draw_reliability(axes: "Axes", calibrations: list[Calibration], neutral: bo
             [getattr(each.observed, end) for each in calibration.bins] for end in ("value", "low", "high")
         )
         axes.vlines(claimed, lows, highs, color=palette.mixed(palette.PAPER, style["color"], 0.4), linewidth=1.2)
-        axes.plot(claimed, values, marker=_MARKERS[number], markersize=2.6, linewidth=1, **style)
+        axes.plot(claimed, values, marker=_MARKERS[number], markersize=2.6, linestyle="none", color=style["color"])
+        # A line through bins of two or three rows would be a zigzag of noise.
+        steady = [(each.claimed, each.observed.value) for each in calibration.bins if _is_steady(each)]
+        axes.plot([x for x, _ in steady], [y or 0 for _, y in steady], linewidth=1, **style)

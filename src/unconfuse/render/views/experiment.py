@@ -15,9 +15,19 @@ from unconfuse.render.views.matrix import (
     matrix_picture,
     matrix_table,
 )
-from unconfuse.render.views.said import Said, split_findings
+from unconfuse.render.views.said import Said, split_findings, symbols_of
 from unconfuse.render.views.slices import SliceTable, slice_table
-from unconfuse.results import Advice, Confusion, Definition, ExperimentResult, Finding, Mistake, Thresholds
+from unconfuse.results import (
+    Advice,
+    Confusion,
+    Definition,
+    ExperimentResult,
+    Finding,
+    Mistake,
+    Step,
+    Thresholds,
+    WorkedFormula,
+)
 from unconfuse.wording import count, in_a_sentence, plural, quoted
 
 _MAIN_WITH_A_POSITIVE_CLASS = ("accuracy", "balanced_accuracy", "precision", "recall", "f1", "specificity")
@@ -71,6 +81,10 @@ class ExperimentView:
     def why(self) -> str:
         why = self.result.headline.why
         return "" if self.said.earlier(why, self.result.name) else why
+
+    def steps(self, formula: WorkedFormula) -> list[Step]:
+        """Only the numbers, if an earlier experiment has shown the symbols."""
+        return formula.steps[-1:] if self.said.earlier(symbols_of(formula), self.result.name) else formula.steps
 
     @cached_property
     def advice(self) -> list[Advice]:

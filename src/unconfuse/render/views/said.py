@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from unconfuse.results import Advice, ExperimentResult, Finding
+from unconfuse.results import Advice, ExperimentResult, Finding, WorkedFormula
 from unconfuse.wording import quoted
 
 _FINDINGS_IN_FULL = 3
@@ -19,7 +19,8 @@ class Said:
         said = cls(next_step.text)
         for each in experiments:
             texts = (each.headline.why, *(one.message for one in each.findings), *(one.text for one in each.advice))
-            for text in texts:
+            symbols = (symbols_of(formula) for group in each.worked for formula in group.formulas)
+            for text in (*texts, *symbols):
                 said.first_by.setdefault(text, each.name)
         return said
 
@@ -32,6 +33,10 @@ class Said:
         if first := self.earlier(finding.message, experiment):
             return finding.model_copy(update={"detail": f"See {quoted(first)}.", "remedy": ""})
         return finding.model_copy(update={"remedy": ""}) if finding.remedy == self.next_step else finding
+
+
+def symbols_of(formula: WorkedFormula) -> str:
+    return repr((formula.metric, formula.steps[:-1]))
 
 
 def split_findings(findings: list[Finding]) -> tuple[list[Finding], list[Finding]]:
