@@ -125,3 +125,8 @@ def test_fifty_thousand_classes_stay_sparse():
     labels = np.arange(50_000)
     result = evaluate(labels, np.where(labels % 10, labels, 1)).experiment
     assert len(result.cells) == 50_000 and result.metrics["accuracy"].value == 0.9
+
+
+def test_a_row_that_weighs_nothing_is_left_out_with_its_class():
+    weighted = evaluate(list("aabbc"), list("abbbc"), weight=[1, 1, 1, 1, 0]).metrics["macro_f1"]
+    assert weighted.value == pytest.approx((2 / 3 + 4 / 5) / 2)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers import document, from_config, from_matrix, pdf_pages, report_html, visible_text
+from helpers import document, documents, from_config, from_matrix, pairs, pdf_pages, report_html, visible_text
 
 from unconfuse import evaluate
 from unconfuse.format_names import FORMAT_NAMES
@@ -115,3 +115,28 @@ def test_each_formula_is_shown_in_symbols_once_whichever_experiment_first_has_it
 def test_a_model_that_does_not_pay_says_so_in_its_title():
     verdict = from_matrix([[346, 11], [24, 188]], costs={"false_negative": 20, "false_positive": 1}).verdict
     assert verdict.title == "The model beats guessing, but saves nothing over a constant answer."
+
+
+def before_and_after(project, old, new):
+    for name, rows in (("old", old), ("new", new)):
+        project.write(f"{name}.csv", pairs(rows))
+    return project.results("experiments: [{name: old, predictions: old.csv}, {name: new, predictions: new.csv}]")
+
+
+def test_a_change_in_one_direction_counts_no_zero(project):
+    worse, better = "a,a*200 b,a*80 b,b*120", "a,a*200 b,b*200"
+    assert "fixed 80 wrong answers and broke none." in before_and_after(project, worse, better).verdict.text
+    slightly = before_and_after(project, better, "a,a*200 b,a*1 b,b*199")
+    assert "It broke 1 right answer and fixed none." in slightly.verdict.text
+
+
+def test_a_card_gives_a_fall_in_full_once(project):
+    results = before_and_after(project, "a,a*200 b,b*200", "a,a*200 b,a*80 b,b*120")
+    readmes = {each.name: each.content.decode() for each in documents(results, "card") if each.name.endswith(".md")}
+    assert readmes["cards/new/README.md"].count("down from 200") == 1
+
+
+def test_the_guide_to_a_multi_label_report_promises_no_single_matrix():
+    report = evaluate([["a"], ["a", "b"], []], [["a"], ["b"], []], task="multilabel")
+    text = visible_text(report_html(report.results))
+    assert "Each label has its own matrix" in text and "The diagonal is right" not in text

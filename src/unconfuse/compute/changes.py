@@ -70,7 +70,10 @@ def _rows_changed(comparison: Comparison, new: ExperimentResult) -> str | None:
         return None
     if not comparison.fixed and not comparison.broken:
         return f"It is right on exactly the same {new.noun.many}."
-    return f"It fixed {plural(comparison.fixed, 'wrong answer')} and broke {plural(comparison.broken, 'right one')}."
+    if not comparison.fixed:
+        return f"It broke {plural(comparison.broken, 'right answer')} and fixed none."
+    broken = plural(comparison.broken, "right one") if comparison.broken else "none"
+    return f"It fixed {plural(comparison.fixed, 'wrong answer')} and broke {broken}."
 
 
 def _collapsed(each: ClassChange, rows: int) -> bool:

@@ -58,7 +58,7 @@ def curves(rows: Sample) -> list[Curve]:
         point = np.nan_to_num(points[:, list(each)]).mean(axis=1)
         lines = [
             (
-                f"mean of {len(each):,} classes",
+                f"mean of {len(each):,} {'labels' if rows.outcomes.multilabel else 'classes'}",
                 (np.append(0, grid**3), np.append(0, roc)),
                 (grid, steps),
                 float(np.mean(list(shares.values()))),

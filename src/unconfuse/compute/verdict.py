@@ -43,7 +43,9 @@ def _alarming(facts: Facts, by_code: dict[str, Finding]) -> Verdict:
     if "below-majority" in by_code:
         text = sentences(None if title_says_it_all else first.detail, against_the_majority(facts))
     elif title_says_it_all:
-        text = sentences(_tally(facts), f"That hides this {'label' if facts.multilabel else 'class'}.", first.detail)
+        text = sentences(
+            _tally(facts), f"The total hides this {'label' if facts.multilabel else 'class'}.", first.detail
+        )
     else:  # Accuracy would only bring a second yardstick to a verdict on costs.
         text = sentences(first.detail, None if first.code == _TOO_DEAR else _tally(facts))
     if "no-skill" in by_code and first.code != "no-skill":

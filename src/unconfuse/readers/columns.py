@@ -272,6 +272,8 @@ def undeclared_count(table: Table, roles: Roles, settings: Experiment) -> str | 
 
 def missing_column(table: Table, role: str, advice: str = "") -> UnconfuseError:
     meaning = {"actual": "the true classes", "predicted": "the model's answers or scores"}[role]
+    if role == "predicted":
+        advice = f"For a score, use `columns: {{score: ...}}` in a config. {advice}"
     return UnconfuseError(
         f"{table.name}: no column of {meaning} was found. Name it with `columns: {{{role}: ...}}` or "
         f"--{role}. {advice}".strip(),

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _FONT, _COUNT_FONT, _SMALLEST_COUNT_FONT = 7, 6, 5
 _LONGEST_NAME = 24
 _LARGEST_CELL = 22
-_TALLEST = 370  # points, so that it shares the first page with the verdict
+_TALLEST = 300  # points, so that it shares a page with the verdict
 _PIXELS_PER_CELL = 16
 _LEAST_SHARE_WITH_A_COUNT = 0.05
 

@@ -34,8 +34,12 @@ STATUS_WORDS = {
 
 def prose(text: str) -> Markup:
     """Escaped text in which `keys` are set as code. Backticks inside a quoted name are the user's, and stay."""
-    pattern = r"“[^”]*”|`([^`]+)`"
-    return Markup(re.sub(pattern, lambda found: f"<code>{found[1]}</code>" if found[1] else found[0], escape(text)))
+
+    def as_code(found: re.Match[str]) -> str:
+        is_flag = re.fullmatch(r"`--\w{1,20}`", found[0])  # which a line must not break after its dashes
+        return f"<code{' class=unbroken' if is_flag else ''}>{found[1]}</code>" if found[1] else found[0]
+
+    return Markup(re.sub(r"“[^”]*”|`([^`]+)`", as_code, escape(text)))
 
 
 @cache

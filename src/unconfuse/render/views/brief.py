@@ -60,7 +60,7 @@ def _lines(result: ExperimentResult, most: int) -> list[str]:
         amount, column = max(mistakes, default=(0, 0))
         answer, missed = quoted(result.classes[column]), None
         if len(mistakes) > 1:
-            missed = f"Its commonest wrong answer was {answer} ({'once' if amount == 1 else plural(amount, 'time')})."
+            missed = f"It took {count(amount)} for {answer}, and {count(own.fn - amount)} for others."
         elif mistakes:
             which = (
                 ("the other" if own.tp else "it")
@@ -162,6 +162,7 @@ class BriefView:
             who = "It" if self.report.single else names(failed.experiments, 3)
             changes.append(f"{who} failed this gate: {failed.gate}.")
         most = min(2 + self.most_detailed, self.most_classes)
+        most += len(changes) == most + 1  # To say that there is one more takes as much room as to show it.
         return [
             *map(plain, changes[:most]),
             *([f"The full report has {len(changes) - most} more."] if changes[most:] else []),
@@ -266,4 +267,5 @@ def _plain_verdict(verdict: Verdict) -> Verdict:
 
 def ever_shorter(results: Results) -> Iterator[BriefView]:
     """For documents with a fixed size: take the first that fits."""
-    return (BriefView(results, *limits) for limits in ((3, 20, 5), (2, 12, 5), (1, 8, 5), (1, 3, 2), (1, 0, 1)))
+    steps = ((3, 20, 5), (2, 12, 5), (1, 20, 5), (1, 8, 5), (1, 3, 2), (1, 0, 1))
+    return (BriefView(results, *limits) for limits in steps)

@@ -90,7 +90,11 @@ class CardView:
     def findings(self) -> list[Finding]:
         own = self.experiment.result.findings
         changes = [finding for each in ReportView(self.results, True).comparisons for finding in each.result.findings]
-        return sorted([*own, *changes], key=lambda each: each.severity != "critical")
+        verdict = self.results.verdict.text
+        return [
+            each.model_copy(update={"detail": ""}) if each.detail in verdict else each
+            for each in sorted([*own, *changes], key=lambda each: each.severity != "critical")
+        ]
 
     @property
     def alarms(self) -> list[Finding]:
@@ -206,6 +210,7 @@ class CardView:
         facts = [
             sentences(each.result.verdict.title, each.result.verdict.text)
             for each in ReportView(self.results, True).comparisons
+            if each.result.verdict.text not in self.results.verdict.text
         ]
         if costs:
             facts.append(
