@@ -11,7 +11,7 @@ FRAME = pl.DataFrame(
         "prediction": RANDOM.integers(2, size=3000).astype(float),
         "risk": RANDOM.random(3000).round(2),
         "site": RANDOM.choice(["x", "y", None], 3000).tolist(),
-        "w": RANDOM.gamma(1, size=3000),
+        "w": RANDOM.gamma(1, size=3000).round(1),  # some are 0
         "people": RANDOM.integers(4, size=3000),
     }
 )

@@ -127,6 +127,10 @@ def test_fifty_thousand_classes_stay_sparse():
     assert len(result.cells) == 50_000 and result.metrics["accuracy"].value == 0.9
 
 
-def test_a_row_that_weighs_nothing_is_left_out_with_its_class():
-    weighted = evaluate(list("aabbc"), list("abbbc"), weight=[1, 1, 1, 1, 0]).metrics["macro_f1"]
-    assert weighted.value == pytest.approx((2 / 3 + 4 / 5) / 2)
+@pytest.mark.parametrize("sliced", [False, True], ids=["counted", "row by row"])
+def test_rows_that_weigh_nothing_are_no_evidence(sliced):
+    actual, predicted = list("a" * 100 + "bbb" + "bc" * 50), list("a" * 103 + "bc" * 50)
+    slices = {"site": ["x"] * 203} if sliced else None
+    result = evaluate(actual, predicted, weight=[1] * 103 + [0] * 100, slices=slices).experiment
+    assert (result.n, result.per_class["b"].rows, result.verdict.status) == (103, 3, "unclear")
+    assert result.metrics["macro_f1"].value == pytest.approx(100 / 203)

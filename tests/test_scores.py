@@ -412,3 +412,13 @@ def test_a_slice_with_a_stray_label_and_no_true_one_is_unknown_and_no_fault():
     report = evaluate([["a"], ["b"], []], [["a"], ["b"], ["a"]], task="multilabel", slices={"site": ["x", "x", "y"]})
     estimate = report.experiment.slices["site"]["y"].metrics["macro_f1"]
     assert (estimate.value, estimate.low, estimate.high) == (0, 0, 1)
+
+
+@pytest.mark.parametrize("role", ["count", "weight"])
+def test_true_labels_only_in_rows_that_count_for_nothing_are_refused(role):
+    with pytest.raises(UnconfuseError, match="no row has any true label"):
+        evaluate([["a"], [], []], [["a"], ["a"], []], task="multilabel", **{role: [0, 1, 1]})
+
+
+def test_a_row_that_weighs_nothing_needs_no_score():
+    assert evaluate([0, 1, 1], score=[0.2, 0.9, None], weight=[1, 2, 0]).metrics["roc_auc"].value == 1

@@ -60,7 +60,7 @@ def counted_in_engine(data: Any, settings: Experiment) -> tuple[Table, dict[str,
         (rows >= 0) & (rows == rows.round()) & (weight >= 0) & rows.is_finite() & weight.is_finite()
     ).fill_null(False)
     sums = {
-        "_rows": rows,
+        "_rows": rows * (weight > 0).cast(nw.Float64),
         "_mass": rows * weight,
         "_squares": rows * weight * weight,
         "_unusable": (~is_usable).cast(nw.Int64),

@@ -111,7 +111,7 @@ def load(tables: list[tuple[Table, Roles]], settings: Experiment, *, each_row: b
 
 
 def finished(observations: Observations, loaded: Loaded, settings: Experiment, bad: Flags) -> Observations:
-    """Leave out what `invalid: drop` and counts of 0 leave out, and add slices and row names."""
+    """Leave out what `invalid: drop` and counts or weights of 0 leave out, and add slices and row names."""
     amounts = observations.amounts
     dropped = bad if settings.invalid == "drop" else np.zeros_like(bad)
     gone = dropped if amounts.one_each else dropped | (amounts.rows == 0)

@@ -52,7 +52,7 @@ def read_multi_label(
         if actual
         else _from_columns(loaded, declared, settings)
     )
-    if not labelled.actual[~labelled.bad].nnz:
+    if not labelled.actual[~labelled.bad & (loaded.amounts.rows > 0)].nnz:
         raise UnconfuseError(f"{loaded.truth.table.name}: no row has any true label. Check `columns` and `classes`.")
     if len(labelled.classes.names) > MAX_CLASSES:
         raise mismatches.too_many_classes(predictions.name, labelled.columns["actual"])

@@ -164,13 +164,14 @@ def _counted(frame: pl.LazyFrame, roles: Sequence[str]) -> pl.LazyFrame:
     totals = {"rows": pl.len().cast(pl.Float64) if rows is None else rows.sum()}
     if "weight" in roles:
         mass = pl.col("weight") if rows is None else pl.col("weight") * rows
-        totals |= {"mass": mass.sum(), "squares": (mass * pl.col("weight")).sum()}
+        weighing = pl.col("weight").sign() if rows is None else pl.col("weight").sign() * rows
+        totals = {"rows": weighing.sum(), "mass": mass.sum(), "squares": (mass * pl.col("weight")).sum()}
     unreadable = {role: pl.col(role).null_count() for role in ("count", "weight") if role in roles}
     return frame.group_by(keys).agg(pl.col(ROW).min(), **totals, **unreadable)
 
 
 def amounts_of(*tables: Records) -> Amounts:
-    """Counts and weights, from whichever of the aligned tables has them."""
+    """Counts and weights, from whichever of the aligned tables has them. A row that weighs nothing is no row."""
     first = tables[0]
     if not first.in_row_order:
         if any(first.frame[role].sum() for role in ("count", "weight") if role in first.roles):
@@ -184,7 +185,7 @@ def amounts_of(*tables: Records) -> Amounts:
     else:
         count, weight = (_amount_column(role, tables) for role in ("count", "weight"))
         amounts = Amounts.ones(len(first)) if count is None else Amounts.counted(count)
-        amounts = amounts if weight is None else amounts.scaled(weight)
+        amounts = amounts if weight is None else Amounts.counted(amounts.rows * (weight > 0)).scaled(weight)
     if not amounts.one_each and amounts.rows.sum() > MAX_ROWS:
         raise UnconfuseError(f"{first.table.name}: the counts add up to more than the limit of {MAX_ROWS:.0e} rows.")
     return amounts

@@ -87,7 +87,7 @@ def read_single_label(
         ids=loaded.ids,
     )
     bad = (actual < 0) | (scoring.predicted < 0)
-    if scoring.unscored is not None:
+    if scoring.unscored is not None and loaded.amounts.rows[scoring.unscored].any():
         if settings.invalid == "stop":
             column, has_answers = (
                 next(iter(scoring.columns.values())),
