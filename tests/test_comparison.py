@@ -257,3 +257,10 @@ def test_a_gate_is_not_escaped_by_losing_the_score(project):
         new=pairs("1,1,0.1 0,0,0.9", header),
     )
     assert [each.passed for each in results.gates] == [True, False]
+
+
+def test_rows_that_were_left_out_move_no_edge_of_a_numeric_slice(project):
+    rows = [f"a,b,{age},{age % 2}\nb,b,{age},{age % 2}\n" for age in range(40)]
+    settings = "slices: [age], columns: {count: k}"
+    with_empty, without = (project.run("actual,pred,age,k\n" + "".join(each), settings) for each in (rows, rows[1::2]))
+    assert list(with_empty.slices["age"]) == list(without.slices["age"]) and "under 9" in without.slices["age"]

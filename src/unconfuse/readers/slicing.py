@@ -7,7 +7,7 @@ import polars as pl
 
 from unconfuse.errors import UnconfuseError
 from unconfuse.limits import MAX_LABEL_LENGTH, MAX_SLICE_VALUES
-from unconfuse.observations import Amounts, Floats, Ints, Slicing
+from unconfuse.observations import Amounts, Flags, Floats, Ints, Slicing
 from unconfuse.readers.numbers import as_number, is_continuous
 from unconfuse.readers.records import factorised
 from unconfuse.spelling import cleaned, in_default_order, is_missing, whole_number
@@ -28,8 +28,11 @@ def slicing(column: pl.Series, name: str, table_name: str, amounts: Amounts) -> 
     numeric = all(is_missing(cleaned(word)) or word == "None" for word in words) and (
         is_measured or not distinct.str.contains(r"^\s*0\d").any()
     )
-    if numeric and (is_measured or len(np.unique(numbers[is_number])) > _MOST_UNBINNED_NUMBERS):
-        return _binned(numbers, codes, amounts)
+    if numeric:
+        rows = amounts.summed(codes, len(numbers)).rows
+        is_number &= rows > 0  # The values of dropped rows are still among the distinct ones.
+        if is_measured or len(np.unique(numbers[is_number])) > _MOST_UNBINNED_NUMBERS:
+            return _binned(numbers, is_number, rows, codes)
     # Trimming may merge spellings, so only a far larger number is refused unseen.
     texts = [cleaned(value) for value in distinct.head(5 * MAX_SLICE_VALUES).cast(pl.String)]
     if numeric:
@@ -50,12 +53,11 @@ def slicing(column: pl.Series, name: str, table_name: str, amounts: Amounts) -> 
     return Slicing([*values, EMPTY], np.array([position.get(text, len(values)) for text in texts], np.int16)[codes])
 
 
-def _binned(numbers: Floats, codes: Ints, amounts: Amounts) -> Slicing:
+def _binned(numbers: Floats, known: Flags, rows: Floats, codes: Ints) -> Slicing:
     """Ranges of about equal size, cut at round numbers."""
-    known = np.isfinite(numbers)
     order = np.flatnonzero(known)[np.argsort(numbers[known])]
     ascending = numbers[order]
-    cumulative = np.cumsum(amounts.summed(codes, len(numbers)).rows[order])
+    cumulative = np.cumsum(rows[order])
     # Each cut lies just above a quantile, so that a value which most rows share gets a range of its own.
     quantiles = ascending[np.searchsorted(cumulative, cumulative[-1] * np.arange(1, _BINS) / _BINS)]
     above = np.minimum(np.searchsorted(ascending, quantiles, side="right"), len(ascending) - 1)
