@@ -140,3 +140,18 @@ def test_the_guide_to_a_multi_label_report_promises_no_single_matrix():
     report = evaluate([["a"], ["a", "b"], []], [["a"], ["b"], []], task="multilabel")
     text = visible_text(report_html(report.results))
     assert "Each label has its own matrix" in text and "The diagonal is right" not in text
+
+
+def test_a_better_model_that_needs_attention_is_told_why(project):
+    for name, right, claim in (("old", 700, 0.7), ("new", 800, 0.99)):
+        rows = f"a,a,{claim}*{right} a,b,{claim}*{1000 - right} b,b,{claim}*{right} b,a,{claim}*{1000 - right}"
+        project.write(f"{name}.csv", pairs(rows, "actual,predicted,confidence"))
+    config = "experiments: [{name: old, predictions: old.csv}, {name: new, predictions: new.csv}]"
+    verdict = project.results(config).verdict
+    assert verdict.status == "warning" and verdict.text.endswith("The model is overconfident.")
+
+
+@pytest.mark.parametrize(("new", "classes_first"), [("a,a*200 b,b*200", False), ("a,a*200 b,a*150 b,b*50", True)])
+def test_the_table_of_classes_leads_a_comparison_only_if_one_fell(project, new, classes_first):
+    text = visible_text(report_html(before_and_after(project, "a,a*200 b,a*50 b,b*150", new)))
+    assert (text.index("Recall of Cases Before") < text.index("Overall Before")) == classes_first

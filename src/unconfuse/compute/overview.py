@@ -63,10 +63,9 @@ def _of_several(
     elif status != "critical" and len(comparisons) == 1 and total <= 2:
         change = comparisons[0].verdict
         candidate = next(each for each in experiments if each.name == comparisons[0].candidate)
-        title, text = (
-            change.title,
-            sentences(change.text, None if candidate.verdict.status == "good" else _about(candidate)),
-        )
+        reasons = [each.title for each in candidate.findings if each.title in candidate.verdict.text]
+        caveats = [] if candidate.verdict.status == "good" else [_about(candidate), *reasons]
+        title, text = change.title, sentences(change.text, *caveats)
     elif status != "critical" and [len(board.standings) for board in leaderboards] == [total]:
         title, text = _race(leaderboards[0]), sentences(leaderboards[0].summary, None if status == "good" else title)
     faulty = next((each for each in experiments if each.name in beaten and each.verdict.status == "critical"), None)

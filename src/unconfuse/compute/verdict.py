@@ -122,6 +122,10 @@ def _achievement(facts: Facts) -> _Point:
     return _Point(f"it got {count(sample.right)} of {facts.noun(sample.total)} right", is_flaw=False, gives_tally=True)
 
 
+def _false_alarms(number: float) -> str:
+    return plural(number, "false alarm") if number else "no false alarms"
+
+
 def _tally(facts: Facts, counted: bool = False) -> str:
     sample = facts.sample
     right = f"{count(sample.right)} of {facts.noun(sample.total)}"
@@ -133,7 +137,7 @@ def _tally(facts: Facts, counted: bool = False) -> str:
             if counted
             else f"It got every label right in {right} ({share})"
         )
-        return f"{start}. It found {found}, with {plural(sample.mass.fp.sum(), 'false alarm')}."
+        return f"{start}. It found {found}, with {_false_alarms(sample.mass.fp.sum())}."
     accuracy, majority = told_apart(facts.value("accuracy"), facts.value("majority_accuracy"))
     start = f"That is {accuracy}" if counted else f"It got {right} right ({accuracy})"
     are_even = facts.size_ratio == 1 and len(sample.present) > 1
@@ -150,11 +154,11 @@ def _detail(facts: Facts, already_counted: int | None) -> str | None:
         label = judged[(counts.tp[judged] / (counts.support + counts.called)[judged]).argmin()]  # by F1
         found, alarms = (
             f"{count(counts.tp[label])} of {count(counts.support[label])}",
-            plural(counts.fp[label], "false alarm"),
+            _false_alarms(counts.fp[label]),
         )
         return f"It is weakest on {quoted(facts.name(label))}, where it found {found} with {alarms}."
     if positive is not None and counts.support[positive] and already_counted in (None, positive):
-        alarms = plural(counts.fp[positive], "false alarm")
+        alarms = _false_alarms(counts.fp[positive])
         if already_counted == positive:
             return f"It raised {alarms}."
         if task.negative is None or positive != sample.largest or not facts.imbalanced:
