@@ -115,6 +115,7 @@ CASES = {  # each gives its experiments, as columns and settings
     "markup": lambda random: [(labelled(MARKUP, 900, random), {"name": "<b>../x</b>"})],
     "multi-label": lambda random: [(tagged(random), {"task": "multilabel", "noun": "articles"})],
     "two-scored": lambda _: [(scored(np.random.default_rng(1), separation), {}) for separation in (1.6, 2.2)],
+    "30-scored": lambda _: [(scored(np.random.default_rng(1), 1.6 + number / 50), {}) for number in range(30)],
     "many-warnings": troubled,
     "gates": lambda random: [(labelled(3, 900, random, recall), {}) for recall in (0.9, 0.7, 0.72, 0.6)],
     "three-tasks": lambda random: [(labelled(size, 900, random), {}) for size in (2, 4, 20)],
@@ -156,7 +157,7 @@ def build(name, root, formats=FORMAT_NAMES, nights=364):
 
 if __name__ == "__main__":
     warnings.simplefilter("default")
-    names = sys.argv[2:] or sorted(CASES, key=lambda name: name not in ("a-year", "30-experiments"))
+    names = sys.argv[2:] or sorted(CASES, key=lambda name: name not in ("a-year", "30-experiments", "30-scored"))
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         for folder in pool.map(build, names, [Path(sys.argv[1])] * len(names)):
             print(folder)

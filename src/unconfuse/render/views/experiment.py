@@ -48,6 +48,7 @@ class ExperimentView:
     paper: bool
     curves_shown_elsewhere: bool = False
     said: Said = field(default_factory=Said)
+    is_abridged: bool = False
 
     @property
     def kinds(self) -> tuple[str, str]:
@@ -150,7 +151,9 @@ class ExperimentView:
 
     @property
     def chart(self) -> ScoreChart | None:
-        return None if self.curves_shown_elsewhere else score_chart([self.result], f"{self.anchor}-scores")
+        if self.curves_shown_elsewhere or self.is_abridged:
+            return None
+        return score_chart([self.result], f"{self.anchor}-scores")
 
     @property
     def label_thresholds(self) -> list[Thresholds]:
@@ -178,4 +181,4 @@ class ExperimentView:
 
     @cached_property
     def classes(self) -> ClassTable:
-        return class_table(self.result, self.room_for_classes)
+        return class_table(self.result, 0 if self.is_abridged else self.room_for_classes)

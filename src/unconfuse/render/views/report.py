@@ -5,6 +5,7 @@ from functools import cached_property
 
 from unconfuse.render.curves import ScoreChart, overlayable, score_chart
 from unconfuse.render.templating import STATUS_WORDS
+from unconfuse.render.views.abridging import abridged
 from unconfuse.render.views.comparison import ComparisonView
 from unconfuse.render.views.experiment import ExperimentView
 from unconfuse.render.views.figures import question
@@ -28,7 +29,7 @@ from unconfuse.wording import continued, names, quoted
 
 # Shared among the experiments, to keep the page well under 1 MB.
 _CLASS_ROWS_ON_SCREEN = 3_000
-_ALL_ON_PAPER_UP_TO, _DETAILED_ON_PAPER = 8, 4
+_ALL_IN_FULL_UP_TO, _FEWEST_IN_FULL = 8, 4
 _MOST_LEADING_COMPARISONS = 2
 
 
@@ -62,18 +63,32 @@ class ReportView:
         ]
 
     @cached_property
+    def _foremost(self) -> list[str]:
+        """The leaders, those in trouble, worst first, and the baselines."""
+        leaders = [board.standings[0].name for board in self.results.leaderboards[:2]]
+        worst = sorted(self.entries, key=lambda each: WORST_FIRST.index(each.status))
+        troubled = [each.experiment.result.name for each in worst if each.status != "good"]
+        baselines = [each.baseline for each in self.results.comparisons if not each.baseline_run]
+        return list(dict.fromkeys([*leaders, *troubled, *baselines] or self.by_name))
+
+    @cached_property
+    def abridged(self) -> set[str]:
+        """On screen, the experiments that a long report has no room to show in full."""
+        if self.paper or len(self.experiments) <= _ALL_IN_FULL_UP_TO:
+            return set()
+        # The first carries the explanations.
+        by_need = dict.fromkeys([self.experiments[0].result.name, *self._foremost, *self.entry_of])
+        compared = [each.result for each in self.comparisons]
+        return abridged([self.by_name[name] for name in by_need], compared, _FEWEST_IN_FULL)
+
+    @cached_property
     def detailed(self) -> list[ExperimentView]:
-        """On paper, a long report has sections only for its leaders, its worst and its baselines."""
+        """Those with a section. On paper, a long report has one only for the foremost."""
         shown = self.experiments
-        if self.paper and len(shown) > _ALL_ON_PAPER_UP_TO:
-            leaders = [board.standings[0].name for board in self.results.leaderboards[:2]]
-            worst = sorted(self.entries, key=lambda each: WORST_FIRST.index(each.status))
-            troubled = [each.experiment.result.name for each in worst if each.status != "good"]
-            baselines = [each.baseline for each in self.results.comparisons if not each.baseline_run]
-            chosen = list(dict.fromkeys([*leaders, *troubled, *baselines] or self.by_name))[:_DETAILED_ON_PAPER]
-            shown = [each for each in shown if each.result.name in chosen]
-        said = Said.by((each.result for each in shown), self.next_step)
-        return [replace(each, said=said) for each in shown]
+        if self.paper and len(shown) > _ALL_IN_FULL_UP_TO:
+            shown = [each for each in shown if each.result.name in self._foremost[:_FEWEST_IN_FULL]]
+        said = Said.by((each.result for each in shown), self.next_step, without_formulas=self.abridged)
+        return [replace(each, said=said, is_abridged=each.result.name in self.abridged) for each in shown]
 
     @cached_property
     def detailed_names(self) -> set[str]:

@@ -1,6 +1,6 @@
 """What a page has said already, so that it says nothing twice."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 
 from unconfuse.results import Advice, ExperimentResult, Finding, WorkedFormula
@@ -15,11 +15,12 @@ class Said:
     first_by: dict[str, str] = field(default_factory=dict)  # each text, and the first experiment that has it
 
     @classmethod
-    def by(cls, experiments: Iterable[ExperimentResult], next_step: Advice) -> "Said":
+    def by(cls, experiments: Iterable[ExperimentResult], next_step: Advice, without_formulas: Container[str]) -> "Said":
         said = cls(next_step.text)
         for each in experiments:
             texts = (each.headline.why, *(one.message for one in each.findings), *(one.text for one in each.advice))
-            symbols = (symbols_of(formula) for group in each.worked for formula in group.formulas)
+            worked = [] if each.name in without_formulas else each.worked
+            symbols = (symbols_of(formula) for group in worked for formula in group.formulas)
             for text in (*texts, *symbols):
                 said.first_by.setdefault(text, each.name)
         return said
