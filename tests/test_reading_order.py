@@ -155,3 +155,12 @@ def test_a_better_model_that_needs_attention_is_told_why(project):
 def test_the_table_of_classes_leads_a_comparison_only_if_one_fell(project, new, classes_first):
     text = visible_text(report_html(before_and_after(project, "a,a*200 b,a*50 b,b*150", new)))
     assert (text.index("Recall of Cases Before") < text.index("Overall Before")) == classes_first
+
+
+def test_the_count_of_experiments_in_trouble_includes_a_beaten_baseline(project):
+    for number, found in enumerate((20, 80, 90, 190)):
+        project.write(f"{number}.csv", pairs(f"a,a*200 b,b*{found} b,a*{200 - found}"))
+    listed = ", ".join(f"{{name: m{number}, predictions: {number}.csv}}" for number in range(4))
+    results = project.results(f"experiments: [{listed}]")
+    assert [each.verdict.status for each in results.experiments].count("warning") == 3
+    assert "3 of 4 experiments need attention." in results.verdict.text

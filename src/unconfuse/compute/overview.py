@@ -57,7 +57,7 @@ def _of_several(
     current = [each for each in experiments if each.name not in beaten]
     statuses = [each.verdict.status for each in current] + [each.verdict.status for each in comparisons]
     status = min(statuses, key=WORST_FIRST.index)
-    title, text = _worst_off(current, total)
+    title, text = _worst_off(current, experiments)
     if fallen := [each for each in comparisons if each.verdict.status == "critical"]:
         title, text = _falls(fallen, experiments)
     elif status != "critical" and len(comparisons) == 1 and total <= 2:
@@ -80,15 +80,16 @@ def _about(experiment: ExperimentResult) -> str:
     return title.replace("The model", name, 1) if title.startswith("The model ") else f"{name}: {title}"
 
 
-def _worst_off(experiments: list[ExperimentResult], total: int) -> tuple[str, str]:
+def _worst_off(among: list[ExperimentResult], experiments: list[ExperimentResult]) -> tuple[str, str]:
     """A title on those that share the worst status, and a text on the first of them."""
-    first = min(experiments, key=lambda each: WORST_FIRST.index(each.verdict.status))
+    first = min(among, key=lambda each: WORST_FIRST.index(each.verdict.status))
     verdict = first.verdict
-    alike = sum(each.verdict.status == verdict.status for each in experiments)
-    if alike == 1 and verdict.status == "critical":
+    is_alone = sum(each.verdict.status == verdict.status for each in among) == 1
+    if is_alone and verdict.status == "critical":
         return f"{quoted(first.name)} has a critical problem.", sentences(verdict.title, verdict.text)
-    if alike == 1:
+    if is_alone:
         return _about(first), verdict.text
+    alike, total = sum(each.verdict.status == verdict.status for each in experiments), len(experiments)
     subject = f"{alike} of {total}" if alike < total else "Both" if total == 2 else f"All {total}"
     text = _ALL_GOOD if verdict.status == "good" else sentences(_about(first), verdict.text)
     return f"{subject} experiments {_SHARED_STATES[verdict.status]}.", text
@@ -101,7 +102,7 @@ def _falls(fallen: list[Comparison], experiments: list[ExperimentResult]) -> tup
     return first.verdict.title, sentences(
         first.verdict.text,
         f"{names(also, 3)} also fell." if also else None,
-        _worst_off(unrelated, len(experiments))[0] if unrelated else None,
+        _worst_off(unrelated, experiments)[0] if unrelated else None,
     )
 
 

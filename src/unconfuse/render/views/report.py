@@ -64,12 +64,13 @@ class ReportView:
 
     @cached_property
     def _foremost(self) -> list[str]:
-        """The leaders, those in trouble, worst first, and the baselines."""
+        """The leaders, those with a critical problem, the baselines, and those with a lesser one."""
         leaders = [board.standings[0].name for board in self.results.leaderboards[:2]]
         worst = sorted(self.entries, key=lambda each: WORST_FIRST.index(each.status))
         troubled = [each.experiment.result.name for each in worst if each.status != "good"]
+        critical = [name for name in troubled if self.entry_of[name].status == "critical"]
         baselines = [each.baseline for each in self.results.comparisons if not each.baseline_run]
-        return list(dict.fromkeys([*leaders, *troubled, *baselines] or self.by_name))
+        return list(dict.fromkeys([*leaders, *critical, *baselines, *troubled] or self.by_name))
 
     @cached_property
     def abridged(self) -> set[str]:
