@@ -422,3 +422,8 @@ def test_true_labels_only_in_rows_that_count_for_nothing_are_refused(role):
 
 def test_a_row_that_weighs_nothing_needs_no_score():
     assert evaluate([0, 1, 1], score=[0.2, 0.9, None], weight=[1, 2, 0]).metrics["roc_auc"].value == 1
+
+
+def test_only_a_column_of_fractions_is_suggested_as_the_score(project):
+    notes = project.run(pairs("1,1,jam,0.9 0,0,leak,0.2", "actual,predicted,problem,churn_probability")).method.notes
+    assert notes == ["`churn_probability` was not read. If it is the score, set `columns: {score: churn_probability}`."]

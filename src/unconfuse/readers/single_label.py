@@ -23,6 +23,7 @@ from unconfuse.readers.columns import (
 from unconfuse.readers.invalid import bad_label, bad_score
 from unconfuse.readers.labels import resolve_labels
 from unconfuse.readers.loading import Loaded, add_row_roles, finished, load
+from unconfuse.readers.numbers import holds_fractions
 from unconfuse.readers.positive import choose_positive, usual_partner
 from unconfuse.readers.probabilities import find_class_columns, unseen_classes
 from unconfuse.readers.records import LABEL_ROLES, Labels
@@ -106,7 +107,8 @@ def read_single_label(
 def _overlooked(table: Table, roles: Roles, scoring: Scoring) -> list[str]:
     if scoring.columns or scoring.unused or len(scoring.classes.names) != 2 or is_off(scoring.settings, "score"):
         return []
-    likely = [name for name in roles.free(table) if re.search("prob(a|ability)?$|^prob", column_key(name))]
+    named = (name for name in roles.free(table) if re.search("prob(a|ability)?$|^prob", column_key(name)))
+    likely = [name for name in named if holds_fractions(table.sample(name))]
     return [f"`{name}` was not read. If it is the score, set `columns: {{score: {name}}}`." for name in likely[:1]]
 
 
