@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 from pypdf import PdfReader
 
 from unconfuse import pipeline
@@ -37,6 +38,15 @@ def from_config(**config):
 
 def from_matrix(matrix, **settings):
     return from_config(experiments=[{"name": "model", "matrix": matrix, **settings}]).experiments[0]
+
+
+def compared(project, extra="", **files):
+    """The results of an experiment for each file, given as text or as columns."""
+    for name, content in files.items():
+        project.write(f"{name}.csv", content if isinstance(content, str) else pl.DataFrame(content).write_csv())
+    return project.results(
+        extra + "\nexperiments:\n" + "".join(f"  - {{name: {name}, predictions: {name}.csv}}\n" for name in files)
+    )
 
 
 def random_labels(seed, classes=None, rows=None):

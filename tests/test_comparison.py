@@ -1,9 +1,8 @@
 import csv
 
 import numpy as np
-import polars as pl
 import pytest
-from helpers import from_config, pairs, pdf_pages, random_labels, report_html, severities, visible_text
+from helpers import compared, from_config, pairs, pdf_pages, random_labels, report_html, severities, visible_text
 from scipy.stats import binomtest, fisher_exact
 from sklearn.metrics import f1_score
 from statsmodels.stats.contingency_tables import mcnemar
@@ -12,14 +11,6 @@ from statsmodels.stats.proportion import confint_proportions_2indep
 
 import unconfuse
 from unconfuse.compute.significance import holm, two_proportions
-
-
-def run(project, extra="", **files):
-    for name, content in files.items():
-        project.write(f"{name}.csv", content if isinstance(content, str) else pl.DataFrame(content).write_csv())
-    return project.results(
-        extra + "\nexperiments:\n" + "".join(f"  - {{name: {name}, predictions: {name}.csv}}\n" for name in files)
-    )
 
 
 def joint(text):
@@ -40,7 +31,7 @@ def test_paired_figures_agree_with_statsmodels(project, seed):
         "old": {"id": range(300), "actual": actual, "pred": old},
         "new": {"id": ids, "actual": actual[ids], "pred": new[ids]},
     }
-    (comparison,) = run(project, "defaults: {classes: [0, 1, 2]}", **files).comparisons
+    (comparison,) = compared(project, "defaults: {classes: [0, 1, 2]}", **files).comparisons
     fixed, broken = (old != actual) & (new == actual), (old == actual) & (new != actual)
     assert (comparison.paired_by, comparison.fixed, comparison.broken) == ("id", fixed.sum(), broken.sum())
     assert comparison.mcnemar_p == pytest.approx(mcnemar([[0, fixed.sum()], [broken.sum(), 0]]).pvalue)
@@ -73,7 +64,7 @@ def test_two_proportions_stay_near_fishers_test(table):
 
 
 def test_a_lost_class_leads_even_when_accuracy_rises(project):
-    results = run(project, **joint("a,a,a*400 a,b,a*90 b,b,b*300 c,c,a*32 c,a,a*4"))
+    results = compared(project, **joint("a,a,a*400 a,b,a*90 b,b,b*300 c,c,a*32 c,a,a*4"))
     (comparison,) = results.comparisons
     assert results.verdict.title == "Accuracy rose, but “new” stopped finding “c”."
     assert severities(comparison)["class-regression"] == "critical" and comparison.lost_rows[0].count == 32
@@ -81,7 +72,7 @@ def test_a_lost_class_leads_even_when_accuracy_rises(project):
 
 
 def test_a_small_gain_is_not_crowned(project):
-    results = run(project, **joint("a,a,a*400 b,b,b*400 a,b,a*25 b,a,b*20 a,a,b*16 b,b,a*16"))
+    results = compared(project, **joint("a,a,a*400 b,b,b*400 a,b,a*25 b,a,b*20 a,a,b*16 b,b,a*16"))
     assert results.comparisons[0].findings == [] and "cannot be told apart" in results.verdict.title
     assert [(each.name, each.level_with_leader) for each in results.leaderboards[0].standings] == [
         ("new", False),
@@ -100,12 +91,12 @@ def test_a_small_gain_is_not_crowned(project):
     ],
 )
 def test_findings(project, rows, expected):
-    assert severities(run(project, **joint(rows)).comparisons[0]) == expected
+    assert severities(compared(project, **joint(rows)).comparisons[0]) == expected
 
 
 def test_a_collapse_needs_no_significance(project):
     crowd = " ".join(f"k{number},k{number},k{number}*10" for number in range(30))
-    (comparison,) = run(project, **joint(f"{crowd} z,z,k0*8 z,k0,k0*2")).comparisons
+    (comparison,) = compared(project, **joint(f"{crowd} z,z,k0*8 z,k0,k0*2")).comparisons
     assert (
         not comparison.per_class["z"].recall.beyond_noise and severities(comparison)["class-regression"] == "critical"
     )
@@ -123,12 +114,12 @@ def test_a_collapse_needs_no_significance(project):
     ],
 )
 def test_when_rows_pair(project, new, paired_by):
-    (comparison,) = run(project, "baseline: old", old="id,actual,pred\n1,a,a\n2,b,b\n", new=new).comparisons
+    (comparison,) = compared(project, "baseline: old", old="id,actual,pred\n1,a,a\n2,b,b\n", new=new).comparisons
     assert comparison.paired_by == paired_by and ("different-test-set" in severities(comparison)) == (paired_by is None)
 
 
 def test_a_stray_class_on_one_side_still_pairs(project):
-    (comparison,) = run(project, **joint("b,b,a*3 b,b,b*5 c,c,c*5 c,b,c")).comparisons
+    (comparison,) = compared(project, **joint("b,b,a*3 b,b,b*5 c,c,c*5 c,b,c")).comparisons
     assert (comparison.fixed, comparison.broken, comparison.lost_rows[0].predicted) == (1, 3, "a")
 
 
@@ -151,7 +142,7 @@ def test_a_change_of_prevalence_is_no_regression():
 
 def test_different_tasks_are_grouped_and_never_compared(project):
     pets, fruit = joint("cat,cat,dog*3 dog,dog,dog*5"), joint("fig,fig,fig*3 nut,nut,fig*5")
-    results = run(
+    results = compared(
         project, "baseline: a", a=pets["old"], b=fruit["old"], c=pets["new"], d=fruit["new"], e=pairs("x,x y,y")
     )
     assert [(each.baseline, each.candidate) for each in results.comparisons] == [("a", "c"), ("b", "d")]
@@ -237,12 +228,12 @@ def test_a_change_of_spelling_hides_no_regression(project, one, other, settings)
 
 def test_a_baseline_that_cannot_be_compared_is_said_and_fails_max_drop(project):
     config = "baseline: old\ngates: [{metric: accuracy, max_drop: 0.1}]"
-    results = run(project, config, old=pairs("a,a*40 b,b*40"), new=pairs("x,x*40 y,y*40"))
+    results = compared(project, config, old=pairs("a,a*40 b,b*40"), new=pairs("x,x*40 y,y*40"))
     assert "not-compared" in severities(results.experiments[1]) and not results.passed
 
 
 def test_a_dropped_row_hides_no_regression(project):
-    results = run(
+    results = compared(
         project, "defaults: {invalid: drop}", old=pairs("a,a*100 b,b*100"), new=pairs("a,a*99 a, b,b*50 b,a*50")
     )
     assert severities(results.comparisons[0])["regression"] == "critical"
@@ -250,7 +241,7 @@ def test_a_dropped_row_hides_no_regression(project):
 
 def test_a_gate_is_not_escaped_by_losing_the_score(project):
     header = "actual,predicted,score"
-    results = run(
+    results = compared(
         project,
         "gates: [{metric: roc_auc, min: 0.9}]",
         old=pairs("1,1,0.9 0,0,0.1", header),

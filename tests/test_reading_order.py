@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers import document, documents, from_config, from_matrix, pairs, pdf_pages, report_html, visible_text
+from helpers import compared, document, documents, from_config, from_matrix, pairs, pdf_pages, report_html, visible_text
 
 from unconfuse import evaluate
 from unconfuse.format_names import FORMAT_NAMES
@@ -118,9 +118,7 @@ def test_a_model_that_does_not_pay_says_so_in_its_title():
 
 
 def before_and_after(project, old, new):
-    for name, rows in (("old", old), ("new", new)):
-        project.write(f"{name}.csv", pairs(rows))
-    return project.results("experiments: [{name: old, predictions: old.csv}, {name: new, predictions: new.csv}]")
+    return compared(project, old=pairs(old), new=pairs(new))
 
 
 def test_a_change_in_one_direction_counts_no_zero(project):
@@ -143,11 +141,11 @@ def test_the_guide_to_a_multi_label_report_promises_no_single_matrix():
 
 
 def test_a_better_model_that_needs_attention_is_told_why(project):
-    for name, right, claim in (("old", 700, 0.7), ("new", 800, 0.99)):
+    def claiming(claim, right):
         rows = f"a,a,{claim}*{right} a,b,{claim}*{1000 - right} b,b,{claim}*{right} b,a,{claim}*{1000 - right}"
-        project.write(f"{name}.csv", pairs(rows, "actual,predicted,confidence"))
-    config = "experiments: [{name: old, predictions: old.csv}, {name: new, predictions: new.csv}]"
-    verdict = project.results(config).verdict
+        return pairs(rows, "actual,predicted,confidence")
+
+    verdict = compared(project, old=claiming(0.7, 700), new=claiming(0.99, 800)).verdict
     assert verdict.status == "warning" and verdict.text.endswith("The model is overconfident.")
 
 
@@ -158,9 +156,7 @@ def test_the_table_of_classes_leads_a_comparison_only_if_one_fell(project, new, 
 
 
 def test_the_count_of_experiments_in_trouble_includes_a_beaten_baseline(project):
-    for number, found in enumerate((20, 80, 90, 190)):
-        project.write(f"{number}.csv", pairs(f"a,a*200 b,b*{found} b,a*{200 - found}"))
-    listed = ", ".join(f"{{name: m{number}, predictions: {number}.csv}}" for number in range(4))
-    results = project.results(f"experiments: [{listed}]")
+    files = {f"m{found}": pairs(f"a,a*200 b,b*{found} b,a*{200 - found}") for found in (20, 80, 90, 190)}
+    results = compared(project, **files)
     assert [each.verdict.status for each in results.experiments].count("warning") == 3
     assert "3 of 4 experiments need attention." in results.verdict.text

@@ -127,6 +127,11 @@ def plural(number: float, one: str, many: str | None = None) -> str:
     return f"{count(number)} {one if number == 1 else many or one + 's'}"
 
 
+def kinds(multilabel: bool) -> tuple[str, str]:
+    """What a task's answers are called, in the singular and the plural."""
+    return ("label", "labels") if multilabel else ("class", "classes")
+
+
 def listed(items: Sequence[str], most: int = 5, last: str = "and", total: int | None = None) -> str:
     """Join with commas and a final "and", counting what lies beyond the first `most`."""
     total = len(items) if total is None else total

@@ -14,6 +14,7 @@ from unconfuse.wording import (
     count,
     figure,
     gap,
+    kinds,
     listed,
     percent,
     plural,
@@ -318,9 +319,7 @@ def _small_sample(facts: Facts) -> Seen | None:
             f"The share that it finds could be {doubt}.",
         )
     else:
-        title = (
-            f"{len(small):,} {'labels' if facts.multilabel else 'classes'} have under {SMALL_SAMPLE} {noun.many} each."
-        )
+        title = f"{plural(len(small), *kinds(facts.multilabel))} have under {SMALL_SAMPLE} {noun.many} each."
         detail = (
             f"They are {facts.with_sizes(small)}. The share of {quoted(facts.name(fewest))} that it finds "
             f"could be {doubt}."

@@ -7,6 +7,7 @@ from unconfuse.compute.ranking import Ranking, has_ranking, rankings
 from unconfuse.compute.sample import Sample
 from unconfuse.observations import Floats
 from unconfuse.results import Curve
+from unconfuse.wording import kinds, plural
 
 _MOST_POINTS = 120
 _MOST_CLASSES_DRAWN = 6
@@ -58,7 +59,7 @@ def curves(rows: Sample) -> list[Curve]:
         point = np.nan_to_num(points[:, list(each)]).mean(axis=1)
         lines = [
             (
-                f"mean of {len(each):,} {'labels' if rows.outcomes.multilabel else 'classes'}",
+                f"mean of {plural(len(each), *kinds(rows.outcomes.multilabel))}",
                 (np.append(0, grid**3), np.append(0, roc)),
                 (grid, steps),
                 float(np.mean(list(shares.values()))),

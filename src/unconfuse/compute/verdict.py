@@ -7,7 +7,7 @@ from unconfuse.compute.facts import Facts
 from unconfuse.compute.headline import reaches
 from unconfuse.compute.metrics import METRICS
 from unconfuse.results import Finding, Headline, Verdict
-from unconfuse.wording import count, figure, percent, plural, quoted, sentences, told_apart
+from unconfuse.wording import count, figure, kinds, percent, plural, quoted, sentences, told_apart
 
 _TOLERABLE_SHARE_OF_WEAK_CLASSES = 0.1
 _TOO_DEAR = "costlier-than-constant"
@@ -43,9 +43,7 @@ def _alarming(facts: Facts, by_code: dict[str, Finding]) -> Verdict:
     if "below-majority" in by_code:
         text = sentences(None if title_says_it_all else first.detail, against_the_majority(facts))
     elif title_says_it_all:
-        text = sentences(
-            _tally(facts), f"The total hides this {'label' if facts.multilabel else 'class'}.", first.detail
-        )
+        text = sentences(_tally(facts), f"The total hides this {kinds(facts.multilabel)[0]}.", first.detail)
     else:  # Accuracy would only bring a second yardstick to a verdict on costs.
         text = sentences(first.detail, None if first.code == _TOO_DEAR else _tally(facts))
     if "no-skill" in by_code and first.code != "no-skill":

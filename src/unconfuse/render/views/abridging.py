@@ -6,7 +6,6 @@ The sizes are estimates, in bytes: drawing a section only to weigh it would cost
 from collections import Counter
 
 from unconfuse.render.views.experiment import ExperimentView
-from unconfuse.render.views.matrix import MOST_CLASSES_IN_A_TABLE
 from unconfuse.results import Comparison
 
 _ROOM = 820_000  # beside the fonts, the styles and the guide
@@ -29,13 +28,9 @@ def abridged(by_need: list[ExperimentView], comparisons: list[Comparison], least
     return set()
 
 
-def _has_heatmap(view: ExperimentView) -> bool:
-    return len(view.result.classes) > MOST_CLASSES_IN_A_TABLE and not view.multilabel
-
-
 def _always_shown(view: ExperimentView) -> int:
     result, classes = view.result, len(view.classes.rows)
-    cells = 12 * classes if view.multilabel else 0 if _has_heatmap(view) else classes**2
+    cells = 12 * classes if view.multilabel else 0 if view.has_heatmap else classes**2
     rows = len(view.main_ids) + len(view.score_ids) + classes + 4 * len(result.thresholds[:1])
     rows += sum(len(table.rows) + 2 for table in view.slices)
     return _VERDICT + _CELL * cells + _ROW * rows + _LONG_LIST_ROW * len(view.mistakes)
@@ -48,5 +43,5 @@ def _extras(view: ExperimentView) -> int:
         _FORMULAS_AND_OTHER_METRICS
         + _LONG_LIST_ROW * len(view.classes.longer_list)
         + (_CHART + _CURVE * len(result.curves) if has_chart else 0)
-        + _HEATMAP * _has_heatmap(view)
+        + _HEATMAP * view.has_heatmap
     )

@@ -11,7 +11,7 @@ from unconfuse.render.views.matrix import MatrixTable, matrix_table
 from unconfuse.render.views.overview import Entry
 from unconfuse.render.views.report import ReportView
 from unconfuse.results import WORST_FIRST, ExperimentResult, Results, Verdict, superseded
-from unconfuse.wording import count, names, percent, plural, quoted, sentences, shortened
+from unconfuse.wording import count, kinds, names, percent, plural, quoted, sentences, shortened
 
 _WHAT_TO_DO = {
     "critical": "Do not rely on {subject} until the team has found the cause.",
@@ -50,7 +50,7 @@ class Account:
 
 
 def _lines(result: ExperimentResult, most: int) -> list[str]:
-    noun, kinds = result.noun, ("label", "labels") if result.task == "multilabel" else ("class", "classes")
+    noun, multilabel = result.noun, result.task == "multilabel"
     with_rows = {name: own for name, own in result.per_class.items() if own.support}
     shown = sorted(with_rows, key=lambda name: (with_rows[name].recall.value, -with_rows[name].support))[:most]
     lines = []
@@ -68,7 +68,7 @@ def _lines(result: ExperimentResult, most: int) -> list[str]:
                 else f"{'the other' if own.tp else 'all'} {count(amount)}"
             )
             missed = f"It took {which} for {answer}."
-        if result.task == "multilabel":
+        if multilabel:
             missed = f"It also gave that label wrongly {plural(own.fp, 'time')}." if own.fp else None
         description = noun.descriptions.get(name, "")
         subject = noun(own.support, name)
@@ -79,7 +79,7 @@ def _lines(result: ExperimentResult, most: int) -> list[str]:
         )
         lines.append(sentences(f"Of {subject}{aside}, it found {count(own.tp)} ({percent(own.recall.value)}).", missed))
     if len(with_rows) > most:
-        lines.append(f"It does as well or better on the other {plural(len(with_rows) - most, *kinds)}.")
+        lines.append(f"It does as well or better on the other {plural(len(with_rows) - most, *kinds(multilabel))}.")
     return lines
 
 

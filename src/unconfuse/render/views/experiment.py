@@ -28,7 +28,7 @@ from unconfuse.results import (
     Thresholds,
     WorkedFormula,
 )
-from unconfuse.wording import count, in_a_sentence, plural, quoted
+from unconfuse.wording import count, in_a_sentence, kinds, plural, quoted
 
 _MAIN_WITH_A_POSITIVE_CLASS = ("accuracy", "balanced_accuracy", "precision", "recall", "f1", "specificity")
 _MAIN_OTHERWISE = ("accuracy", "balanced_accuracy", "macro_f1", "weighted_f1", "mcc")
@@ -52,13 +52,13 @@ class ExperimentView:
 
     @property
     def kinds(self) -> tuple[str, str]:
-        return ("label", "labels") if self.multilabel else ("class", "classes")
+        return kinds(self.multilabel)
 
     @property
     def facts(self) -> list[str]:
-        result, kinds = self.result, self.kinds
+        result = self.result
         facts = (
-            [result.noun(result.n), plural(len(result.classes), *kinds)]
+            [result.noun(result.n), plural(len(result.classes), *self.kinds)]
             if len(result.classes) > 2 or self.multilabel
             else [result.noun(result.n)]
         )
@@ -101,6 +101,10 @@ class ExperimentView:
     @property
     def multilabel(self) -> bool:
         return self.result.task == "multilabel"
+
+    @property
+    def has_heatmap(self) -> bool:
+        return len(self.result.classes) > MOST_CLASSES_IN_A_TABLE and not self.multilabel
 
     @property
     def label_tables(self) -> list[tuple[str, list[Cell]]]:
