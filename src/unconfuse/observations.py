@@ -164,6 +164,7 @@ class Observations:
     scores: Scores = field(default_factory=Scores)
     slices: dict[str, Slicing] = field(default_factory=dict)
     costs: Costs | None = None
+    no_answer: int | None = None  # the class, always the last, that stands for a missing answer
     in_row_order: bool = False
     ids: NDArray[np.uint64] | None = None  # hashed
     identify: Callable[[Ints], list[str]] | None = None  # the id or line of chosen records

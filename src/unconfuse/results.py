@@ -6,7 +6,7 @@ A released field keeps its name and meaning. New fields need a default, so that 
 from datetime import datetime
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, computed_field
+from pydantic import BaseModel, ConfigDict, Field, computed_field, model_validator
 
 from unconfuse.wording import Noun, Unit, long_date, quoted, sentences, shortened
 
@@ -250,6 +250,7 @@ class ExperimentResult(Record):
     classes: list[str]
     positive: str | None
     negative: str | None  # where there are two classes
+    no_answer: str | None = None  # the class that stands for a missing answer
     positive_reason: str
     cells: list[tuple[int, int, Amount]]
     metrics: dict[str, Estimate]
@@ -270,6 +271,14 @@ class ExperimentResult(Record):
     quiz: list[Question]
     card: dict[str, str]  # what its author wrote, by section
     method: Method
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_before_no_answer(cls, given: Any) -> Any:
+        """Results stored without `no_answer` kept one name for that class."""
+        if isinstance(given, dict) and "no_answer" not in given and given.get("classes", [])[-1:] == ["(no answer)"]:
+            return given | {"no_answer": "(no answer)"}
+        return given
 
 
 class ClassChange(Record):
@@ -309,6 +318,7 @@ class Comparison(Record):
     candidate: str
     paired: bool
     paired_by: Literal["id", "order"] | None
+    left_out: int = 0  # rows that only one side has, where the two are paired on the rest
     fixed: Amount | None
     broken: Amount | None
     mcnemar_p: float | None

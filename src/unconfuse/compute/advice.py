@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from unconfuse.compute.checks import CHECKS
 from unconfuse.compute.facts import Facts
 from unconfuse.compute.thresholds import BEST_F1, CHEAPEST_IN_USE, CURRENT, LOWEST_COST
-from unconfuse.observations import NO_ANSWER
 from unconfuse.results import Advice, Finding
 from unconfuse.wording import amount, exactly, listed, percent, plural, quoted, ratio
 
@@ -74,7 +73,7 @@ def _commonest_mistake(facts: Facts) -> Iterator[Advice]:
         return
     top = facts.confusions[0]
     cases = facts.noun(top.count, facts.name(top.actual))
-    if facts.name(top.predicted) == NO_ANSWER:
+    if top.predicted == task.no_answer:
         yield Advice(
             title="Fix the missing answers.", text=f"The commonest mistake is giving no valid answer: {cases}."
         )

@@ -117,6 +117,7 @@ def _result(rows: Sample, observations: Observations, settings: Experiment) -> E
         classes=task.classes,
         positive=None if task.positive is None else task.classes[task.positive],
         negative=None if task.negative is None else task.classes[task.negative],
+        no_answer=None if task.no_answer is None else task.classes[task.no_answer],
         positive_reason=observations.positive_reason,
         cells=sample.cells(),
         metrics=metrics,

@@ -104,10 +104,11 @@ class Task:
     classes: list[str]
     positive: int | None = None
     costs: Costs | None = None
+    no_answer: int | None = None  # the class, always the last, that stands for a missing answer
 
     @property
     def real_classes(self) -> int:
-        return len(self.classes) - (self.classes[-1] == NO_ANSWER)
+        return len(self.classes) - (self.no_answer is not None)
 
     @property
     def negative(self) -> int | None:
@@ -124,7 +125,10 @@ class Sample:
 
     @classmethod
     def of(cls, observations: Observations) -> Sample:
-        task = Task(observations.classes, observations.positive, observations.costs)
+        no_answer = observations.no_answer
+        if observations.classes[-1] == NO_ANSWER and not (observations.actual == len(observations.classes) - 1).sum():
+            no_answer = len(observations.classes) - 1
+        task = Task(observations.classes, observations.positive, observations.costs, no_answer)
         return cls(
             task, Outcomes(observations.actual, observations.predicted), observations.amounts, observations.scores
         )

@@ -42,7 +42,10 @@ def packed(experiment: Evaluated, score_metrics: Collection[str]) -> bytes:
 
 
 def _task(result: ExperimentResult, costs: Costs | None) -> Task:
-    return Task(result.classes, None if result.positive is None else result.classes.index(result.positive), costs)
+    positive, no_answer = (
+        None if name is None else result.classes.index(name) for name in (result.positive, result.no_answer)
+    )
+    return Task(result.classes, positive, costs, no_answer)
 
 
 def unpacked(path: Path, result: ExperimentResult, costs: Costs | None) -> Evaluated:
