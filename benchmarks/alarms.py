@@ -12,7 +12,7 @@ from unconfuse.compute.comparison import compare
 from unconfuse.compute.experiment import evaluate
 from unconfuse.compute.pairing import choose_baselines
 from unconfuse.config.models import Experiment
-from unconfuse.observations import Amounts, Observations
+from unconfuse.model.observations import Amounts, Observations
 
 EQUAL_MODELS = [
     (models, paired, *shape)

@@ -16,7 +16,7 @@ from scipy.special import expit, softmax
 from unconfuse.compute import differences
 from unconfuse.compute.metrics import METRICS
 from unconfuse.compute.sample import Outcomes, Sample, Task
-from unconfuse.observations import Amounts, Costs, Scores
+from unconfuse.model.observations import Amounts, Costs, Scores
 
 TASKS, KINDS = ("2 classes", "10 classes", "6 labels"), ("even", "rare class", "near perfect", "overconfident")
 SETTINGS = list(product(TASKS, (100, 1_000, 10_000), KINDS))

@@ -8,7 +8,7 @@ import numpy as np
 from unconfuse.compute.experiment import Evaluated
 from unconfuse.compute.metrics import METRICS
 from unconfuse.compute.sample import Outcomes, Sample, Task
-from unconfuse.observations import Amounts
+from unconfuse.model.observations import Amounts
 
 NEIGHBOURS = 3  # A mistake goes to one of the next few classes.
 

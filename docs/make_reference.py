@@ -9,7 +9,7 @@ from unconfuse.compute.metrics import METRICS
 from unconfuse.config import models
 from unconfuse.config.loading import REPORT_WIDE_KEYS
 from unconfuse.render.views.figures import question
-from unconfuse.wording import listed
+from unconfuse.wording.phrases import listed
 
 NOTICE = "<!-- Written by make_reference.py. Change the code, then run `make docs`. -->\n"
 

@@ -21,7 +21,7 @@ import unconfuse
 from unconfuse import UnconfuseError
 from unconfuse.format_names import FORMAT_NAMES
 from unconfuse.render.authored import as_safe_markdown
-from unconfuse.wording import Noun
+from unconfuse.wording.phrases import Noun
 
 USELESS = {"name": "detector", "classes": ["normal", "failure"], "matrix": [[5135, 75], [220, 0]]}
 SECTIONS = [

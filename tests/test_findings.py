@@ -3,7 +3,7 @@ import pytest
 from helpers import from_matrix, severities
 
 from unconfuse import UnconfuseError
-from unconfuse.wording import figure, percent, told_apart
+from unconfuse.wording.numbers import figure, percent, told_apart
 
 USELESS = [[5135, 75], [220, 0]]
 

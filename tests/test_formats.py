@@ -9,7 +9,7 @@ import xlsxwriter
 import zstandard
 from helpers import named_cells, pairs, random_labels
 
-from unconfuse.observations import matching_order
+from unconfuse.model.observations import matching_order
 from unconfuse.readers.formats import shape
 
 CLEAN = pairs("cat,cat*4 cat,dog*2 dog,cat dog,dog*3")

@@ -14,7 +14,7 @@ from typing import Any, Literal, TypedDict, Unpack
 from unconfuse import pipeline
 from unconfuse.config import loading
 from unconfuse.errors import UnconfuseError
-from unconfuse.results import ClassResult, Estimate, ExperimentResult, Finding, Results, Verdict
+from unconfuse.model.results import ClassResult, Estimate, ExperimentResult, Finding, Results, Verdict
 from unconfuse.results_file import read_results
 from unconfuse.run import Run, run_time
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from unconfuse.errors import UnconfuseError, choices
 from unconfuse.files import write_atomically
+from unconfuse.model.results import FORMAT, Comparison, Failure, GateResult, Results, RunStamp
 from unconfuse.render.document import Document
-from unconfuse.results import FORMAT, Comparison, Failure, GateResult, Results, RunStamp
 from unconfuse.run import Run, now
 from unconfuse.version import __version__
 

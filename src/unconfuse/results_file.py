@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from unconfuse.errors import UnconfuseError
-from unconfuse.results import FORMAT, Results
+from unconfuse.model.results import FORMAT, Results
 
 
 class NewerFormatError(UnconfuseError):

@@ -11,10 +11,11 @@ from pathlib import Path
 from threading import Timer
 from typing import TYPE_CHECKING
 
-from unconfuse.wording import figure, in_a_sentence, quoted, shortened
+from unconfuse.wording.numbers import figure
+from unconfuse.wording.phrases import in_a_sentence, quoted, shortened
 
 if TYPE_CHECKING:
-    from unconfuse.results import Results
+    from unconfuse.model.results import Results
 
 _SECONDS_BEFORE_PROGRESS = 1.0
 _MOST_LINES = 12

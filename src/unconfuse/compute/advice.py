@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from unconfuse.compute.checks import CHECKS
 from unconfuse.compute.facts import Facts
 from unconfuse.compute.thresholds import BEST_F1, CHEAPEST_IN_USE, CURRENT, LOWEST_COST
-from unconfuse.results import Advice, Finding
-from unconfuse.wording import amount, exactly, listed, percent, plural, quoted, ratio
+from unconfuse.model.results import Advice, Finding
+from unconfuse.wording.numbers import amount, exactly, percent, ratio
+from unconfuse.wording.phrases import listed, plural, quoted
 
 _MOST_WEIGHTS = 6
 _FEW_CLASSES = 10

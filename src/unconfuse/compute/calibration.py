@@ -6,8 +6,8 @@ import numpy as np
 
 from unconfuse.compute.intervals import divide, effective_size, proportion_bounds
 from unconfuse.compute.sample import Sample, shared
-from unconfuse.observations import PROBABILITY_ROUNDING, Amounts, Flags, Floats, Ints, likeliest, sum_by
-from unconfuse.results import Calibration, CalibrationBin, Estimate
+from unconfuse.model.observations import PROBABILITY_ROUNDING, Amounts, Flags, Floats, Ints, likeliest, sum_by
+from unconfuse.model.results import Calibration, CalibrationBin, Estimate
 
 BINS = 10
 

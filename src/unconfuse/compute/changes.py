@@ -2,8 +2,9 @@
 
 from unconfuse.compute.findings import Seen, worst_first
 from unconfuse.compute.metrics import METRICS
-from unconfuse.results import ClassChange, Comparison, ExperimentResult, Finding, Status, Verdict
-from unconfuse.wording import change, count, gap, listed, p_value, percent, plural, quoted, sentences, told_apart
+from unconfuse.model.results import ClassChange, Comparison, ExperimentResult, Finding, Status, Verdict
+from unconfuse.wording.numbers import change, count, gap, p_value, percent, told_apart
+from unconfuse.wording.phrases import listed, plural, quoted, sentences
 
 NOT_COMPARED, STALE = "not-compared", "stale-input"
 _SMALL_FALL = 0.05

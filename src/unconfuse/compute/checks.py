@@ -8,22 +8,9 @@ from unconfuse.compute.facts import IMBALANCE_RATIO, MIN_ROWS_TO_JUDGE_A_CLASS, 
 from unconfuse.compute.findings import Check, Look, Seen, worst_first
 from unconfuse.compute.intervals import proportion_bounds
 from unconfuse.compute.metrics import METRICS
-from unconfuse.results import ERROR_RATES, Finding
-from unconfuse.wording import (
-    amount,
-    count,
-    figure,
-    gap,
-    kinds,
-    listed,
-    percent,
-    plural,
-    quoted,
-    ratio,
-    sentences,
-    shortened,
-    told_apart,
-)
+from unconfuse.model.results import ERROR_RATES, Finding
+from unconfuse.wording.numbers import amount, count, figure, gap, percent, ratio, told_apart
+from unconfuse.wording.phrases import kinds, listed, plural, quoted, sentences, shortened
 
 _TOLERABLE_CALIBRATION_ERROR = 0.05
 _NOTABLE_FALL_IN_PRECISION = 0.1

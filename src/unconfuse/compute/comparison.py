@@ -14,8 +14,8 @@ from unconfuse.compute.metric import Metric, with_positive
 from unconfuse.compute.metrics import HEADLINE_CHOICES, METRICS
 from unconfuse.compute.pairing import Pair
 from unconfuse.compute.significance import holm, mcnemar
-from unconfuse.observations import Floats, Ints, grouped
-from unconfuse.results import ClassChange, Comparison, Difference, LostRows, Verdict
+from unconfuse.model.observations import Floats, Ints, grouped
+from unconfuse.model.results import ClassChange, Comparison, Difference, LostRows, Verdict
 
 _MOST_CHANGED_CLASSES = 10
 _MOST_DESTINATIONS = 10

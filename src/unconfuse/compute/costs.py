@@ -6,9 +6,10 @@ from unconfuse.compute.estimators import Estimator, Ratio
 from unconfuse.compute.metric import Metric
 from unconfuse.compute.sample import Outcomes, Sample, Task
 from unconfuse.compute.yardsticks import always
-from unconfuse.observations import Floats
-from unconfuse.results import CostSummary, Estimate
-from unconfuse.wording import amount, listed, quoted, sentences
+from unconfuse.model.observations import Floats
+from unconfuse.model.results import CostSummary, Estimate
+from unconfuse.wording.numbers import amount
+from unconfuse.wording.phrases import listed, quoted, sentences
 
 _MOST_PRICES = 6
 

@@ -5,9 +5,9 @@ import numpy as np
 from unconfuse.compute.intervals import divide
 from unconfuse.compute.ranking import Ranking, has_ranking, rankings
 from unconfuse.compute.sample import Sample
-from unconfuse.observations import Floats
-from unconfuse.results import Curve
-from unconfuse.wording import kinds, plural
+from unconfuse.model.observations import Floats
+from unconfuse.model.results import Curve
+from unconfuse.wording.phrases import kinds, plural
 
 _MOST_POINTS = 120
 _MOST_CLASSES_DRAWN = 6

@@ -10,8 +10,8 @@ from unconfuse.compute.intervals import Measurement, Z, divide, effective_size, 
 from unconfuse.compute.metric import Metric
 from unconfuse.compute.sample import Sample
 from unconfuse.compute.significance import holm, mcnemar, two_proportions, two_sided
-from unconfuse.observations import Amounts, Floats
-from unconfuse.results import Difference, Estimate
+from unconfuse.model.observations import Amounts, Floats
+from unconfuse.model.results import Difference, Estimate
 
 
 class Differences(NamedTuple):

@@ -8,7 +8,7 @@ import numpy as np
 
 from unconfuse.compute.intervals import Measurement, Z, divide, effective_size, proportion_bounds, unseen_share
 from unconfuse.compute.sample import Outcomes, Quadrants, Sample
-from unconfuse.observations import Floats, Ints
+from unconfuse.model.observations import Floats, Ints
 
 # An outcome that was never seen may still be worth Z² rows, as in Wilson's interval for 0 of n.
 # They are handed out in doses, each to the class where it matters most.

@@ -31,9 +31,9 @@ from unconfuse.compute.thresholds import threshold_tables
 from unconfuse.compute.verdict import judge
 from unconfuse.compute.worked import quiz, worked_formulas, worked_scores
 from unconfuse.config.models import Experiment
-from unconfuse.observations import Observations, Scores, Slicing
-from unconfuse.results import ClassResult, Estimate, ExperimentResult, Finding, Method
-from unconfuse.wording import Noun
+from unconfuse.model.observations import Observations, Scores, Slicing
+from unconfuse.model.results import ClassResult, Estimate, ExperimentResult, Finding, Method
+from unconfuse.wording.phrases import Noun
 
 
 @dataclass(frozen=True)

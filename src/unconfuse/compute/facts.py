@@ -8,9 +8,10 @@ import numpy as np
 
 from unconfuse.compute.sample import Sample
 from unconfuse.config.models import Experiment
-from unconfuse.observations import Ints, Reading
-from unconfuse.results import Calibration, Confusion, CostSummary, Estimate, Production, SliceResult, Thresholds
-from unconfuse.wording import Noun, amount, count, listed, percent, quoted
+from unconfuse.model.observations import Ints, Reading
+from unconfuse.model.results import Calibration, Confusion, CostSummary, Estimate, Production, SliceResult, Thresholds
+from unconfuse.wording.numbers import amount, count, percent
+from unconfuse.wording.phrases import Noun, listed, quoted
 
 IMBALANCE_RATIO = 3
 SMALL_SAMPLE = 30

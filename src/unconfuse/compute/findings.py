@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from unconfuse.compute.facts import Facts
-from unconfuse.results import Finding, Severity
+from unconfuse.model.results import Finding, Severity
 
 SEVERITY_ORDER: dict[Severity, int] = {"critical": 0, "warning": 1, "note": 2}
 

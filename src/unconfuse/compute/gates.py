@@ -15,8 +15,9 @@ from unconfuse.compute.pairing import Pair
 from unconfuse.compute.watched import Watched
 from unconfuse.config.models import Gate
 from unconfuse.errors import choices
-from unconfuse.results import Comparison, GateResult
-from unconfuse.wording import capitalised, figure, gap, listed, p_value, quoted, sentences, told_apart
+from unconfuse.model.results import Comparison, GateResult
+from unconfuse.wording.numbers import figure, gap, p_value, told_apart
+from unconfuse.wording.phrases import capitalised, listed, quoted, sentences
 
 _EACH = "*"
 _MOST_OTHERS = 3

@@ -3,8 +3,9 @@
 from unconfuse.compute.facts import Facts
 from unconfuse.compute.metrics import METRICS
 from unconfuse.errors import UnconfuseError
-from unconfuse.results import Headline
-from unconfuse.wording import capitalised, figure, listed, quoted, ratio, told_apart, without_point_zero
+from unconfuse.model.results import Headline
+from unconfuse.wording.numbers import figure, ratio, told_apart, without_point_zero
+from unconfuse.wording.phrases import capitalised, listed, quoted
 
 _EVEN_HANDED = "Balanced accuracy counts every class the same."
 

@@ -7,8 +7,8 @@ from math import ceil, exp, floor, hypot, log, log1p, sqrt
 import numpy as np
 from numpy.typing import ArrayLike
 
-from unconfuse.observations import Amounts, Floats
-from unconfuse.results import ALPHA
+from unconfuse.model.observations import Amounts, Floats
+from unconfuse.model.results import ALPHA
 
 Z = 1.959963984540054  # the normal quantile of 1 − ALPHA / 2
 _EXACT_UP_TO = 3  # successes or errors

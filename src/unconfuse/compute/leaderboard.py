@@ -5,8 +5,9 @@ from unconfuse.compute.experiment import Evaluated
 from unconfuse.compute.metric import Metric
 from unconfuse.compute.metrics import METRICS
 from unconfuse.compute.pairing import Pair
-from unconfuse.results import ALPHA, Comparison, Leaderboard, Standing
-from unconfuse.wording import continued, figure, names, quoted, sentences
+from unconfuse.model.results import ALPHA, Comparison, Leaderboard, Standing
+from unconfuse.wording.numbers import figure
+from unconfuse.wording.phrases import continued, names, quoted, sentences
 
 _UNPAIRED = "Their rows could not be paired, which hides small gaps: give the files a shared `id` column."
 

@@ -11,7 +11,7 @@ from unconfuse.compute.intervals import divide
 from unconfuse.compute.metric import Metric, any_task, with_positive
 from unconfuse.compute.sample import Outcomes, Quadrants, Sample
 from unconfuse.compute.yardsticks import always_largest, always_positive, chance
-from unconfuse.observations import Floats
+from unconfuse.model.observations import Floats
 
 ClassScore = Callable[[Floats, Floats, Floats], Floats]
 

@@ -7,8 +7,9 @@ from math import inf, isnan
 from unconfuse.compute.estimators import Estimator
 from unconfuse.compute.sample import Sample
 from unconfuse.compute.yardsticks import Yardstick, shuffled
-from unconfuse.results import Definition, Estimate, Step
-from unconfuse.wording import Unit, in_a_sentence
+from unconfuse.model.results import Definition, Estimate, Step
+from unconfuse.wording.numbers import Unit
+from unconfuse.wording.phrases import in_a_sentence
 
 _RANGES: dict[Unit, tuple[float, float]] = {"share": (0, 1), "area": (0, 1), "coefficient": (-1, 1), "amount": (0, inf)}
 

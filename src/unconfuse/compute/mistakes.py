@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from unconfuse.compute.sample import Sample
-from unconfuse.observations import Floats, Ints
-from unconfuse.results import Mistake
+from unconfuse.model.observations import Floats, Ints
+from unconfuse.model.results import Mistake
 
 
 def list_mistakes(rows: Sample, identify: Callable[[Ints], list[str]] | None, most: int) -> list[Mistake]:

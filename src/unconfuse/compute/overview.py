@@ -1,7 +1,7 @@
 """The verdict on a whole report."""
 
 from unconfuse.compute.changes import NOT_COMPARED, STALE
-from unconfuse.results import (
+from unconfuse.model.results import (
     WORST_FIRST,
     Comparison,
     ExperimentResult,
@@ -12,7 +12,7 @@ from unconfuse.results import (
     Verdict,
     superseded,
 )
-from unconfuse.wording import continued, names, plural, quoted, sentences
+from unconfuse.wording.phrases import continued, names, plural, quoted, sentences
 
 _ALL_GOOD = "Each does clearly better than a model that ignores its input."
 _SHARED_STATES = {

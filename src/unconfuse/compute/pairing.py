@@ -9,10 +9,10 @@ import numpy as np
 from unconfuse.compute.changes import NOT_COMPARED
 from unconfuse.compute.experiment import Evaluated
 from unconfuse.compute.sample import Outcomes, Sample
-from unconfuse.observations import Flags, Ints, grouped, matching_order
-from unconfuse.results import EarlierRun, Finding
+from unconfuse.model.observations import Flags, Ints, grouped, matching_order
+from unconfuse.model.results import EarlierRun, Finding
 from unconfuse.spelling import Spellings
-from unconfuse.wording import names as in_words
+from unconfuse.wording.phrases import names as in_words
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from unconfuse.compute.costs import COST, cost_summary, times
 from unconfuse.compute.differences import at_class_mix
 from unconfuse.compute.sample import Sample
 from unconfuse.errors import UnconfuseError
-from unconfuse.results import Estimate, Production, Rates
+from unconfuse.model.results import Estimate, Production, Rates
 
 
 def _ends(estimate: Estimate) -> tuple[float, float, float]:

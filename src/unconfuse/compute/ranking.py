@@ -14,7 +14,7 @@ import numpy as np
 
 from unconfuse.compute.intervals import divide, effective_size
 from unconfuse.compute.sample import Sample, shared
-from unconfuse.observations import Amounts, Flags, Floats, Ints
+from unconfuse.model.observations import Amounts, Flags, Floats, Ints
 from unconfuse.threads import in_threads
 
 T = TypeVar("T")

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 import numpy as np
 
 from unconfuse.compute.intervals import divide, effective_size
-from unconfuse.observations import NO_ANSWER, Amounts, Costs, Flags, Floats, Ints, Observations, Scores, grouped
+from unconfuse.model.observations import NO_ANSWER, Amounts, Costs, Flags, Floats, Ints, Observations, Scores, grouped
 
 T = TypeVar("T")
 

@@ -15,7 +15,7 @@ from unconfuse.compute.facts import SMALL_SAMPLE
 from unconfuse.compute.intervals import Measurement, Z, divide, effective_size, proportion_bounds, unseen_share, wilson
 from unconfuse.compute.ranking import Column, Ranking, over_classes, rankings
 from unconfuse.compute.sample import Sample, shared
-from unconfuse.observations import Amounts, Floats, looked_up
+from unconfuse.model.observations import Amounts, Floats, looked_up
 
 # DeLong's interval needs about this many rows' worth of misranked pairs in the smaller class.
 _FEWEST_MISRANKED = 5

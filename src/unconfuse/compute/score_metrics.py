@@ -16,8 +16,8 @@ from unconfuse.compute.score_estimators import (
     OverRankings,
     RowAverage,
 )
-from unconfuse.observations import Floats, Ints
-from unconfuse.results import Estimate
+from unconfuse.model.observations import Floats, Ints
+from unconfuse.model.results import Estimate
 
 _SMALLEST_PROBABILITY = float(np.finfo(float).eps)  # as in scikit-learn
 _TOP = 5

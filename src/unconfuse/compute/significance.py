@@ -6,7 +6,7 @@ from math import erfc, sqrt
 import numpy as np
 
 from unconfuse.compute.intervals import divide, effective_size
-from unconfuse.observations import Floats
+from unconfuse.model.observations import Floats
 
 
 def two_sided(z: float) -> float:

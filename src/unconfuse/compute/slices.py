@@ -10,8 +10,8 @@ from unconfuse.compute.facts import SMALL_SAMPLE
 from unconfuse.compute.metric import Metric
 from unconfuse.compute.metrics import METRICS
 from unconfuse.compute.sample import Outcomes, Sample
-from unconfuse.observations import Ints, Slicing, grouped
-from unconfuse.results import ERROR_RATES, Difference, SliceResult
+from unconfuse.model.observations import Ints, Slicing, grouped
+from unconfuse.model.results import ERROR_RATES, Difference, SliceResult
 
 _FEWEST_ROWS_TO_TEST = 10
 _MANY_SLICES = 100  # beyond which a slice gets only its main metrics

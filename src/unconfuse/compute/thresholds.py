@@ -11,9 +11,9 @@ from unconfuse.compute.ranking import Ranking, has_ranking, rankings
 from unconfuse.compute.sample import Quadrants, Sample
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
-from unconfuse.observations import Floats
-from unconfuse.results import OperatingPoint, Thresholds
-from unconfuse.wording import percent, without_point_zero
+from unconfuse.model.observations import Floats
+from unconfuse.model.results import OperatingPoint, Thresholds
+from unconfuse.wording.numbers import percent, without_point_zero
 
 CURRENT, BEST_F1, LOWEST_COST, CHEAPEST_IN_USE = "Current", "Best F1", "Lowest cost", "Lowest cost in production"
 _CHEAPEST = {"cost": LOWEST_COST, "production_cost": CHEAPEST_IN_USE}

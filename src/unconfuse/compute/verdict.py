@@ -6,8 +6,9 @@ from unconfuse.compute.checks import CHECKS, against_the_majority, slice_in_word
 from unconfuse.compute.facts import Facts
 from unconfuse.compute.headline import reaches
 from unconfuse.compute.metrics import METRICS
-from unconfuse.results import Finding, Headline, Verdict
-from unconfuse.wording import count, figure, kinds, percent, plural, quoted, sentences, told_apart
+from unconfuse.model.results import Finding, Headline, Verdict
+from unconfuse.wording.numbers import count, figure, percent, told_apart
+from unconfuse.wording.phrases import kinds, plural, quoted, sentences
 
 _TOLERABLE_SHARE_OF_WEAK_CLASSES = 0.1
 _TOO_DEAR = "costlier-than-constant"

@@ -10,9 +10,9 @@ from unconfuse.compute.experiment import Evaluated
 from unconfuse.compute.metric import Metric
 from unconfuse.compute.pairing import Pair
 from unconfuse.compute.sample import Outcomes, Sample, Task
-from unconfuse.observations import Flags, Scores
-from unconfuse.results import Difference, Estimate
-from unconfuse.wording import quoted, sentences, shortened
+from unconfuse.model.observations import Flags, Scores
+from unconfuse.model.results import Difference, Estimate
+from unconfuse.wording.phrases import quoted, sentences, shortened
 
 
 @dataclass(frozen=True)

@@ -23,9 +23,10 @@ from unconfuse.compute.metrics import METRICS
 from unconfuse.compute.sample import Sample
 from unconfuse.compute.score_estimators import FromScores
 from unconfuse.compute.score_metrics import is_averaged
-from unconfuse.observations import Ints
-from unconfuse.results import ClassResult, Headline, Question, Step, WorkedFormula, WorkedGroup
-from unconfuse.wording import count, figure, listed, names, percent, quoted, sentences
+from unconfuse.model.observations import Ints
+from unconfuse.model.results import ClassResult, Headline, Question, Step, WorkedFormula, WorkedGroup
+from unconfuse.wording.numbers import count, figure, percent
+from unconfuse.wording.phrases import listed, names, quoted, sentences
 
 _MOST_TERMS = 4
 

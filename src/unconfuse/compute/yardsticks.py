@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from unconfuse.compute.estimators import AcrossClasses, Estimator, OneClass
 from unconfuse.compute.sample import Sample
-from unconfuse.wording import quoted
+from unconfuse.wording.phrases import quoted
 
 Yardstick = Callable[[Estimator, Sample], tuple[float, str]]
 

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from unconfuse.config.models import Columns, Config, Experiment
 from unconfuse.errors import did_you_mean, nearest
-from unconfuse.wording import shortened
+from unconfuse.wording.phrases import shortened
 
 Place = tuple[str | int, ...]
 

@@ -12,7 +12,7 @@ from unconfuse.config.document import Node, from_values
 from unconfuse.config.models import Config, Experiment
 from unconfuse.errors import UnconfuseError, did_you_mean, similar_file
 from unconfuse.format_names import FORMAT_NAMES
-from unconfuse.limits import MAX_CONFIG_BYTES, MAX_EXPERIMENTS
+from unconfuse.model.limits import MAX_CONFIG_BYTES, MAX_EXPERIMENTS
 
 # Experiment keys that read naturally at the top of a config, where they act as defaults.
 REPORT_WIDE_KEYS = ("headline", "target", "quiz", "noun", "descriptions", "card")

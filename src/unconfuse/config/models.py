@@ -10,7 +10,7 @@ from pydantic_core import PydanticCustomError
 
 from unconfuse.errors import choices
 from unconfuse.format_names import FORMAT_NAMES
-from unconfuse.limits import MAX_CLASSES, MAX_EXPERIMENTS, MAX_LABEL_LENGTH, MAX_ROWS
+from unconfuse.model.limits import MAX_CLASSES, MAX_EXPERIMENTS, MAX_LABEL_LENGTH, MAX_ROWS
 
 SWITCHED_OFF = "none"
 _NEED_ROWS = ("slices", "mistakes", "threshold", "min_precision", "min_recall")

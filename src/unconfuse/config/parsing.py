@@ -9,7 +9,7 @@ import yaml
 
 from unconfuse.config.document import Node
 from unconfuse.errors import UnconfuseError
-from unconfuse.limits import MAX_CONFIG_DEPTH, MAX_CONFIG_VALUES
+from unconfuse.model.limits import MAX_CONFIG_DEPTH, MAX_CONFIG_VALUES
 
 _NULLS = {"", "~", "null", "Null", "NULL"}
 

@@ -4,7 +4,7 @@ from base64 import b64encode
 
 from unconfuse.config.loading import Job
 from unconfuse.errors import UnconfuseError
-from unconfuse.results import Presentation
+from unconfuse.model.results import Presentation
 
 _MAX_LOGO_BYTES = 200_000
 

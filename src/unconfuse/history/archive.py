@@ -21,7 +21,7 @@ from pydantic import ValidationError
 from unconfuse.errors import UnconfuseError
 from unconfuse.files import write_atomically
 from unconfuse.history.summary import RunSummary, summarise, summarise_experiment
-from unconfuse.results import Results
+from unconfuse.model.results import Results
 from unconfuse.results_file import NewerFormatError, read_results, refuse_newer
 
 _RUN_ID = r"\d{4}-\d\d-\d\dT\d{6}Z-[0-9a-f]{6}"

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from unconfuse.compute.metrics import METRICS
 from unconfuse.history.archive import Archive
 from unconfuse.history.summary import RunSummary
+from unconfuse.model.results import Presentation
 from unconfuse.render.templating import render_template
-from unconfuse.results import Presentation
 from unconfuse.version import __version__
-from unconfuse.wording import figure
+from unconfuse.wording.numbers import figure
 
 _WIDTH, _HEIGHT, _MARGIN = 220, 36, 4
 _RUNS_IN_A_SPARKLINE = 60

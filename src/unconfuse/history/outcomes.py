@@ -10,8 +10,8 @@ import numpy as np
 from unconfuse.compute.experiment import Evaluated
 from unconfuse.compute.intervals import Measurement
 from unconfuse.compute.sample import Outcomes, Sample, Task
-from unconfuse.observations import Amounts, Costs
-from unconfuse.results import ExperimentResult
+from unconfuse.model.observations import Amounts, Costs
+from unconfuse.model.results import ExperimentResult
 
 _SIDES = ("actual", "predicted")
 _PULL = "pull of "

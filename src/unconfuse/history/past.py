@@ -13,8 +13,8 @@ from unconfuse.history import outcomes
 from unconfuse.history.archive import Archive
 from unconfuse.history.references import find_pinned, references
 from unconfuse.history.summary import ExperimentSummary, RunSummary, summarise_experiment, test_set_hash
-from unconfuse.observations import NO_ANSWER, Costs
-from unconfuse.results import (
+from unconfuse.model.observations import NO_ANSWER, Costs
+from unconfuse.model.results import (
     Comparison,
     EarlierRun,
     ExperimentResult,
@@ -25,7 +25,7 @@ from unconfuse.results import (
     SinceLastRun,
     TrendPoint,
 )
-from unconfuse.wording import long_date
+from unconfuse.wording.phrases import long_date
 
 _RUNS_IN_A_TREND = 90
 _CLASSES_IN_A_TREND = 5

@@ -4,7 +4,7 @@ import hashlib
 import json
 
 from unconfuse.compute.experiment import Evaluated
-from unconfuse.results import FORMAT, Estimate, ExperimentResult, Record, Results, RunStamp, Status
+from unconfuse.model.results import FORMAT, Estimate, ExperimentResult, Record, Results, RunStamp, Status
 
 MOST_CLASSES_TRACKED = 20
 Figure = tuple[float, float, float]  # value, low, high

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
-from unconfuse.limits import MAX_CLASSES, MAX_LABEL_LENGTH
+from unconfuse.model.limits import MAX_CLASSES, MAX_LABEL_LENGTH
 from unconfuse.readers.formats.text import as_utf8, decoded
 from unconfuse.readers.sources import Source, find_sources
 from unconfuse.spelling import Spellings, cleaned
-from unconfuse.wording import quoted
+from unconfuse.wording.phrases import quoted
 
 
 @dataclass(frozen=True)

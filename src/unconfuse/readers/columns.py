@@ -11,7 +11,7 @@ from unconfuse.config.models import SWITCHED_OFF, Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.readers.numbers import holds_fractions, holds_number_lists
 from unconfuse.readers.table import SOLE_COLUMN, Table, column_key, describe_columns
-from unconfuse.wording import listed
+from unconfuse.wording.phrases import listed
 
 _KINDS = "(label|class|value|category|target|y)?s?"
 # For each role: the names that mean it (as `column_key` gives them), then those that mean it when nothing else does.

@@ -2,9 +2,9 @@
 
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError, did_you_mean
-from unconfuse.observations import NO_ANSWER, Costs, Observations
+from unconfuse.model.observations import NO_ANSWER, Costs, Observations
 from unconfuse.readers.classes import Classes
-from unconfuse.wording import names, quoted
+from unconfuse.wording.phrases import names, quoted
 
 _MISS, _FALSE_ALARM, _DEFAULT = "false_negative", "false_positive", "default"
 

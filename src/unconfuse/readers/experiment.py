@@ -10,7 +10,7 @@ import numpy as np
 from unconfuse.config.models import Experiment
 from unconfuse.environment import defaulting
 from unconfuse.errors import UnconfuseError
-from unconfuse.observations import Amounts, Observations, Reading
+from unconfuse.model.observations import Amounts, Observations, Reading
 from unconfuse.readers.classes import Classes, declared_classes
 from unconfuse.readers.costs import resolve_costs
 from unconfuse.readers.positive import choose_positive

@@ -1,10 +1,10 @@
 """The `invalid` setting: what happens to rows with a missing label or score, or a label outside `classes`."""
 
 from unconfuse.errors import UnconfuseError
-from unconfuse.observations import Amounts, Flags, Ints
+from unconfuse.model.observations import Amounts, Flags, Ints
 from unconfuse.readers.labels import UNLISTED
 from unconfuse.readers.records import Labels, Records
-from unconfuse.wording import plural, quoted
+from unconfuse.wording.phrases import plural, quoted
 
 _DROP = "set `invalid: drop` to leave such rows out"
 _WRONG = "`invalid: wrong` to count them as mistakes"

@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
-from unconfuse.observations import Ints, matching_order
+from unconfuse.model.observations import Ints, matching_order
 from unconfuse.readers.columns import is_off, is_row_number
 from unconfuse.readers.ids import EMPTY, hashed
 from unconfuse.readers.numbers import holds_fractions
 from unconfuse.readers.records import Records
 from unconfuse.readers.table import SOLE_COLUMN, column_key
-from unconfuse.wording import listed, plural, shortened
+from unconfuse.wording.phrases import listed, plural, shortened
 
 _EXAMPLES = 5
 _MOST_KEYS = 4

@@ -13,7 +13,7 @@ from unconfuse.readers.columns import is_off, is_row_number
 from unconfuse.readers.number_tables import number_columns
 from unconfuse.readers.probabilities import name_readings
 from unconfuse.readers.table import Table, column_key, describe_columns
-from unconfuse.wording import names
+from unconfuse.wording.phrases import names
 
 _WORDS = {
     "actual": "y?_?(?:true|actual|truth|gold|gt)|label|target",

@@ -10,13 +10,13 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from unconfuse.errors import UnconfuseError
-from unconfuse.observations import Ints
+from unconfuse.model.observations import Ints
 from unconfuse.readers.classes import Classes
 from unconfuse.readers.numbers import as_number_list, holds_number_lists
 from unconfuse.readers.records import Labels, Records, factorised
 from unconfuse.readers.table import Table
 from unconfuse.spelling import cleaned, number
-from unconfuse.wording import quoted
+from unconfuse.wording.phrases import quoted
 
 _JOINER = "\x1f"
 _DELIMITERS = ";|,"

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from unconfuse.errors import UnconfuseError
-from unconfuse.observations import Ints, looked_up
+from unconfuse.model.observations import Ints, looked_up
 from unconfuse.readers.classes import Classes
 from unconfuse.readers.records import Labels
 from unconfuse.spelling import (
@@ -20,7 +20,7 @@ from unconfuse.spelling import (
     number,
     whole_number,
 )
-from unconfuse.wording import names, quoted
+from unconfuse.wording.phrases import names, quoted
 
 MISSING, UNLISTED = -1, -2
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
-from unconfuse.observations import Amounts, Flags, Ints, Observations, Slicing
+from unconfuse.model.observations import Amounts, Flags, Ints, Observations, Slicing
 from unconfuse.readers.columns import Roles, add_amount_roles, is_off, own_id
 from unconfuse.readers.joining import check_same_length, joined_on_id, key_under_two_names
 from unconfuse.readers.records import Records, amounts_of, load_records

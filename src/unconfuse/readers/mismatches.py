@@ -3,13 +3,13 @@
 from collections import Counter
 
 from unconfuse.errors import UnconfuseError
-from unconfuse.limits import MAX_CLASSES, MAX_LABEL_LENGTH
-from unconfuse.observations import Amounts, grouped
+from unconfuse.model.limits import MAX_CLASSES, MAX_LABEL_LENGTH
+from unconfuse.model.observations import Amounts, grouped
 from unconfuse.readers.labels import MISSING, UNLISTED, Labelling
 from unconfuse.readers.records import Labels
 from unconfuse.readers.table import IN_MEMORY
 from unconfuse.spelling import in_default_order, number, whole_number
-from unconfuse.wording import names, plural, quoted
+from unconfuse.wording.phrases import names, plural, quoted
 
 _ROWS_TO_SEE_A_RENAMING = 5
 _Pairs = dict[tuple[str, str], float]

@@ -8,8 +8,8 @@ from scipy.sparse import csr_array
 
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
-from unconfuse.limits import MAX_CLASSES
-from unconfuse.observations import NO_ANSWER, Amounts, Flags, Floats, Observations, Reading, Scores
+from unconfuse.model.limits import MAX_CLASSES
+from unconfuse.model.observations import NO_ANSWER, Amounts, Flags, Floats, Observations, Reading, Scores
 from unconfuse.readers import mismatches
 from unconfuse.readers.classes import Classes
 from unconfuse.readers.columns import Roles, by_usual_name, is_off, own_id, shared_id
@@ -23,7 +23,8 @@ from unconfuse.readers.probabilities import ClassColumns
 from unconfuse.readers.records import Records
 from unconfuse.readers.scoring import check_threshold_in_reach, reaches, within_unit_range
 from unconfuse.readers.table import SOLE_COLUMN, Table
-from unconfuse.wording import exactly, names, plural, quoted
+from unconfuse.wording.numbers import exactly
+from unconfuse.wording.phrases import names, plural, quoted
 
 
 @dataclass

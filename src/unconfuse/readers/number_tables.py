@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from unconfuse.errors import UnconfuseError
-from unconfuse.observations import Floats
+from unconfuse.model.observations import Floats
 from unconfuse.readers.numbers import as_number, as_number_list
 from unconfuse.readers.records import Records
 from unconfuse.readers.table import ROW, Part, Piece, Table

@@ -7,7 +7,7 @@ from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError, did_you_mean
 from unconfuse.readers.classes import Classes
 from unconfuse.spelling import look, whole_number
-from unconfuse.wording import names, quoted
+from unconfuse.wording.phrases import names, quoted
 
 _USUAL_PAIRS = [("0", "1"), ("-1", "1"), ("false", "true"), ("no", "yes"), ("negative", "positive"), ("neg", "pos")]
 

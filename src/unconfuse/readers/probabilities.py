@@ -7,14 +7,14 @@ import numpy as np
 
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
-from unconfuse.observations import Floats
+from unconfuse.model.observations import Floats
 from unconfuse.readers.classes import Classes
 from unconfuse.readers.columns import Roles, is_off, scoring_is_declared
 from unconfuse.readers.number_tables import list_width, number_columns
 from unconfuse.readers.records import Records
 from unconfuse.readers.table import Table, column_key, describe_columns
 from unconfuse.spelling import cleaned, whole_number
-from unconfuse.wording import names, quoted
+from unconfuse.wording.phrases import names, quoted
 
 _WORD = "prob(?:abilities|ability|as|a|s)?|scores?"
 _BEFORE_THE_CLASS = re.compile(

@@ -7,14 +7,14 @@ import numpy as np
 import polars as pl
 
 from unconfuse.errors import UnconfuseError
-from unconfuse.limits import MAX_ROWS
-from unconfuse.observations import Amounts, Flags, Floats, Ints
+from unconfuse.model.limits import MAX_ROWS
+from unconfuse.model.observations import Amounts, Flags, Floats, Ints
 from unconfuse.readers.columns import Roles
 from unconfuse.readers.ids import hashed
 from unconfuse.readers.numbers import as_count, as_number, is_continuous
 from unconfuse.readers.table import ROW, Table
 from unconfuse.spelling import cleaned
-from unconfuse.wording import quoted
+from unconfuse.wording.phrases import quoted
 
 _OURS = "unconfuse"  # categories that hold exactly one column's values
 LABEL_ROLES = ("actual", "predicted")

@@ -6,7 +6,7 @@ import numpy as np
 
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
-from unconfuse.observations import PROBABILITY_ROUNDING, Flags, Floats, Ints, Scores, likeliest
+from unconfuse.model.observations import PROBABILITY_ROUNDING, Flags, Floats, Ints, Scores, likeliest
 from unconfuse.readers import probabilities
 from unconfuse.readers.classes import Classes
 from unconfuse.readers.columns import missing_column
@@ -15,7 +15,8 @@ from unconfuse.readers.number_tables import read_columns, read_lists
 from unconfuse.readers.positive import Positive, usual_positives
 from unconfuse.readers.probabilities import ClassColumns
 from unconfuse.readers.records import Records
-from unconfuse.wording import amount, exactly, names, quoted
+from unconfuse.wording.numbers import amount, exactly
+from unconfuse.wording.phrases import names, quoted
 
 _FIRST_LOOK = 10_000
 

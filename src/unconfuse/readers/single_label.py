@@ -7,8 +7,8 @@ import numpy as np
 
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
-from unconfuse.limits import MAX_CLASSES
-from unconfuse.observations import NO_ANSWER, Amounts, Ints, Observations, Reading
+from unconfuse.model.limits import MAX_CLASSES
+from unconfuse.model.observations import NO_ANSWER, Amounts, Ints, Observations, Reading
 from unconfuse.readers import mismatches
 from unconfuse.readers.classes import Classes
 from unconfuse.readers.columns import (
@@ -29,7 +29,7 @@ from unconfuse.readers.probabilities import find_class_columns, unseen_classes
 from unconfuse.readers.records import LABEL_ROLES, Labels
 from unconfuse.readers.scoring import Scoring
 from unconfuse.readers.table import Table, column_key
-from unconfuse.wording import names, plural
+from unconfuse.wording.phrases import names, plural
 
 _MOST_SPELLINGS = 4 * MAX_CLASSES
 _ROWS_TO_SPOT_A_REPEAT = 10_000

@@ -6,12 +6,12 @@ import numpy as np
 import polars as pl
 
 from unconfuse.errors import UnconfuseError
-from unconfuse.limits import MAX_LABEL_LENGTH, MAX_SLICE_VALUES
-from unconfuse.observations import Amounts, Flags, Floats, Ints, Slicing
+from unconfuse.model.limits import MAX_LABEL_LENGTH, MAX_SLICE_VALUES
+from unconfuse.model.observations import Amounts, Flags, Floats, Ints, Slicing
 from unconfuse.readers.numbers import as_number, is_continuous
 from unconfuse.readers.records import factorised
 from unconfuse.spelling import cleaned, in_default_order, is_missing, whole_number
-from unconfuse.wording import count
+from unconfuse.wording.numbers import count
 
 EMPTY = "(empty)"
 _MOST_UNBINNED_NUMBERS = 12

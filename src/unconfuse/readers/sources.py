@@ -12,7 +12,7 @@ from typing import IO, cast
 import zstandard
 
 from unconfuse.errors import UnconfuseError, similar_file
-from unconfuse.results import InputFile
+from unconfuse.model.results import InputFile
 
 _BYTES_HASHED_AT_ONCE = 1 << 23  # Each block waits its turn for the interpreter, which is busy loading polars.
 _COMPRESSED = (".gz", ".gzip", ".zst", ".zstd")

@@ -10,7 +10,7 @@ import polars as pl
 from polars._typing import PolarsDataType
 
 from unconfuse.errors import UnconfuseError, did_you_mean
-from unconfuse.wording import listed, plural, shortened
+from unconfuse.wording.phrases import listed, plural, shortened
 
 ROW = "row"
 SOLE_COLUMN = "(the only column)"

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
+from unconfuse.model.results import Calibration, CalibrationBin, Curve, ExperimentResult
 from unconfuse.render import palette
 from unconfuse.render.drawing import DASHES, PAGE_WIDTH, drawn
 from unconfuse.render.views.names import display_names, text_width
-from unconfuse.results import Calibration, CalibrationBin, Curve, ExperimentResult
-from unconfuse.wording import listed, quoted, sentences
+from unconfuse.wording.phrases import listed, quoted, sentences
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
+from unconfuse.model.results import ExperimentResult
 from unconfuse.render import palette
 from unconfuse.render.drawing import PAGE_WIDTH, drawn
 from unconfuse.render.views.names import brief_count, display_names, text_width
-from unconfuse.results import ExperimentResult
-from unconfuse.wording import count
+from unconfuse.wording.numbers import count
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

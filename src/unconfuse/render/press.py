@@ -8,8 +8,8 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from unconfuse.model.results import Results
 from unconfuse.render.document import Document
-from unconfuse.results import Results
 
 if TYPE_CHECKING:
     from unconfuse.helper import Helper

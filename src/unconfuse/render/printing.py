@@ -11,9 +11,9 @@ from typing import Any
 
 from unconfuse.environment import defaulting
 from unconfuse.errors import UnconfuseError
+from unconfuse.model.results import Results
 from unconfuse.render.document import Document
-from unconfuse.results import Results
-from unconfuse.wording import names
+from unconfuse.wording.phrases import names
 
 _INSTALL_PANGO = {
     "darwin": "brew install weasyprint",

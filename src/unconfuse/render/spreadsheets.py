@@ -4,8 +4,8 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 
+from unconfuse.model.results import Results
 from unconfuse.render.document import Document, file_names
-from unconfuse.results import Results
 
 
 def _inert(cell: object) -> object:

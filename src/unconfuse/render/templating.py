@@ -13,11 +13,11 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup, escape
 from pydantic import BaseModel
 
-from unconfuse import wording
 from unconfuse.errors import UnconfuseError
 from unconfuse.render import palette
 from unconfuse.render.views.figures import span
 from unconfuse.render.views.names import without_endless_words
+from unconfuse.wording import numbers, phrases
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel holds the templates inside the package; a checkout holds them at its top.
@@ -97,7 +97,7 @@ def _environment(ending: str, overrides: Path | None) -> Environment:
         lstrip_blocks=True,
         auto_reload=overrides is not None,
     )
-    environment.filters |= {name: getattr(wording, name) for name in _WORDING.split()}
+    environment.filters |= {name: (vars(phrases) | vars(numbers))[name] for name in _WORDING.split()}
     environment.filters |= {
         "prose": markdown_prose if ending == ".md" else prose,
         "span": span,
@@ -123,7 +123,7 @@ def compile_ahead() -> None:
 
 def render_template(name: str, overrides: Path | None = None, **context: Any) -> str:
     try:
-        return wording.printable(_environment(Path(name).suffix, overrides).get_template(name).render(context))
+        return phrases.printable(_environment(Path(name).suffix, overrides).get_template(name).render(context))
     except Exception as error:
         # Jinja puts template lines in the traceback. If one is the user's, so is the mistake.
         frames = [(frame.filename, frame.lineno) for frame in extract_tb(error.__traceback__)]

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
+from unconfuse.model.results import Definition, TrendPoint
 from unconfuse.render import palette
 from unconfuse.render.drawing import DASHES, PAGE_WIDTH, drawn
 from unconfuse.render.views.names import display_names, text_width
-from unconfuse.results import Definition, TrendPoint
-from unconfuse.wording import figure, long_date, without_point_zero
+from unconfuse.wording.numbers import figure, without_point_zero
+from unconfuse.wording.phrases import long_date
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

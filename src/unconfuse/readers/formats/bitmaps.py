@@ -6,7 +6,7 @@ Each kind of byte becomes a bitmap, so that one numpy operation looks at 64 byte
 import numpy as np
 from numpy.typing import NDArray
 
-from unconfuse.observations import Flags
+from unconfuse.model.observations import Flags
 
 Bitmap = NDArray[np.uint64]
 NEWLINE, RETURN, QUOTE = b'\n\r"'

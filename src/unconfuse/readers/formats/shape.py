@@ -11,12 +11,12 @@ from itertools import islice
 import numpy as np
 
 from unconfuse.errors import UnconfuseError
-from unconfuse.observations import Flags, Ints
+from unconfuse.model.observations import Flags, Ints
 from unconfuse.readers.formats.bitmaps import NEWLINE, QUOTE, RETURN, ordinary_records
 from unconfuse.readers.formats.text import decoded, line_blocks
 from unconfuse.readers.sources import Source
 from unconfuse.threads import in_threads
-from unconfuse.wording import plural
+from unconfuse.wording.phrases import plural
 
 _BLOCKS_IN_ONE_FIELD = 16
 _BLOCKS_IN_A_PIECE = 12

@@ -9,7 +9,7 @@ from unconfuse.errors import UnconfuseError, did_you_mean
 from unconfuse.readers.formats.layout import HEAD_ROWS, Hints, known_header, widest_header
 from unconfuse.readers.sources import Source
 from unconfuse.readers.table import ROW, Part, frame_part, header_names, numbered
-from unconfuse.wording import names, quoted
+from unconfuse.wording.phrases import names, quoted
 
 if TYPE_CHECKING:
     from fastexcel import ExcelReader

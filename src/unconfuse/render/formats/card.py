@@ -7,13 +7,13 @@ from typing import Any
 import yaml
 from markupsafe import Markup
 
+from unconfuse.model.results import ExperimentResult, Results, Verdict
 from unconfuse.render import authored
 from unconfuse.render.document import Document, file_names
 from unconfuse.render.press import Press
 from unconfuse.render.printing import print_pdf
 from unconfuse.render.views.card import CardView
-from unconfuse.results import ExperimentResult, Results, Verdict
-from unconfuse.wording import plural, printable, sentences
+from unconfuse.wording.phrases import plural, printable, sentences
 
 _NOT_GIVEN = "unspecified"
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from unconfuse.model.results import Difference, Estimate, ExperimentResult
 from unconfuse.render.document import Document, file_names
 from unconfuse.render.press import Press
 from unconfuse.render.spreadsheets import csv_document
-from unconfuse.results import Difference, Estimate, ExperimentResult
 
 _MOST_CLASSES_IN_A_GRID = 200
 

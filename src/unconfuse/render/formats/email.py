@@ -15,7 +15,7 @@ from unconfuse.render.document import Document
 from unconfuse.render.formats import pdf as report_on_paper
 from unconfuse.render.press import Press
 from unconfuse.render.views.brief import BriefView, ever_shorter
-from unconfuse.wording import long_date, printable, shortened
+from unconfuse.wording.phrases import long_date, printable, shortened
 
 ENDINGS = (".eml",)
 _MAX_HTML_BYTES = 44_000  # under 60 kB once encoded; Gmail clips near 100 kB

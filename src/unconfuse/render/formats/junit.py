@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from unconfuse.model.results import GateResult, Results
 from unconfuse.render.document import Document
 from unconfuse.render.press import Press
-from unconfuse.results import GateResult, Results
-from unconfuse.wording import printable
+from unconfuse.wording.phrases import printable
 
 ENDINGS = (".xml",)
 

@@ -5,8 +5,8 @@ The sizes are estimates, in bytes: drawing a section only to weigh it would cost
 
 from collections import Counter
 
+from unconfuse.model.results import Comparison
 from unconfuse.render.views.experiment import ExperimentView
-from unconfuse.results import Comparison
 
 _ROOM = 820_000  # beside the fonts, the styles and the guide
 _ROW, _LONG_LIST_ROW, _CELL = 480, 80, 65

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from unconfuse.model.results import WORST_FIRST, ExperimentResult, Results, Verdict, superseded
 from unconfuse.render.views.comparison import ComparisonView
 from unconfuse.render.views.figures import question
 from unconfuse.render.views.matrix import MatrixTable, matrix_table
 from unconfuse.render.views.overview import Entry
 from unconfuse.render.views.report import ReportView
-from unconfuse.results import WORST_FIRST, ExperimentResult, Results, Verdict, superseded
-from unconfuse.wording import count, kinds, names, percent, plural, quoted, sentences, shortened
+from unconfuse.wording.numbers import count, percent
+from unconfuse.wording.phrases import kinds, names, plural, quoted, sentences, shortened
 
 _WHAT_TO_DO = {
     "critical": "Do not rely on {subject} until the team has found the cause.",

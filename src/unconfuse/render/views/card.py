@@ -4,24 +4,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from unconfuse.model.results import Estimate, Finding, Results
 from unconfuse.render.views.experiment import ExperimentView
 from unconfuse.render.views.figures import span
 from unconfuse.render.views.report import ReportView
 from unconfuse.render.views.slices import SliceTable
-from unconfuse.results import Estimate, Finding, Results
-from unconfuse.wording import (
-    amount,
-    count,
-    exactly,
-    listed,
-    long_date,
-    names,
-    percent,
-    plural,
-    quoted,
-    sentences,
-    shortened,
-)
+from unconfuse.wording.numbers import amount, count, exactly, percent
+from unconfuse.wording.phrases import listed, long_date, names, plural, quoted, sentences, shortened
 
 _MOST_FILES = 12
 _MOST_CLASSES_DESCRIBED = 15

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from statistics import quantiles
 
+from unconfuse.model.results import ClassResult, ExperimentResult
 from unconfuse.render.views.figures import Gauge, gauge
 from unconfuse.render.views.matrix import MOST_CLASSES_IN_A_TABLE
-from unconfuse.results import ClassResult, ExperimentResult
 
 _WORST_CLASSES = 12
 _LONG_NAME = 36

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_uppercase
 
+from unconfuse.model.results import Comparison, Definition, Difference, Estimate, Finding
 from unconfuse.render import palette
 from unconfuse.render.views.experiment import ExperimentView
 from unconfuse.render.views.figures import Gauge, gauge
 from unconfuse.render.views.matrix import Cell, MatrixTable, Row, column_headings
-from unconfuse.results import Comparison, Definition, Difference, Estimate, Finding
-from unconfuse.wording import change, count, figure, p_value
+from unconfuse.wording.numbers import change, count, figure, p_value
 
 _MOST_CLASSES = 10
 _READINGS = {"critical": "▼ Worse", "good": "▲ Better", "note": "No clear change"}

@@ -3,6 +3,17 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from unconfuse.model.results import (
+    Advice,
+    Confusion,
+    Definition,
+    ExperimentResult,
+    Finding,
+    Mistake,
+    Step,
+    Thresholds,
+    WorkedFormula,
+)
 from unconfuse.render.curves import ScoreChart, score_chart
 from unconfuse.render.views.classes import ClassTable, class_table
 from unconfuse.render.views.figures import MetricRow, metric_row
@@ -17,18 +28,8 @@ from unconfuse.render.views.matrix import (
 )
 from unconfuse.render.views.said import Said, split_findings, symbols_of
 from unconfuse.render.views.slices import SliceTable, slice_table
-from unconfuse.results import (
-    Advice,
-    Confusion,
-    Definition,
-    ExperimentResult,
-    Finding,
-    Mistake,
-    Step,
-    Thresholds,
-    WorkedFormula,
-)
-from unconfuse.wording import count, in_a_sentence, kinds, plural, quoted
+from unconfuse.wording.numbers import count
+from unconfuse.wording.phrases import in_a_sentence, kinds, plural, quoted
 
 _MAIN_WITH_A_POSITIVE_CLASS = ("accuracy", "balanced_accuracy", "precision", "recall", "f1", "specificity")
 _MAIN_OTHERWISE = ("accuracy", "balanced_accuracy", "macro_f1", "weighted_f1", "mcc")

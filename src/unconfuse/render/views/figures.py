@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from math import ceil, floor, log10
 
-from unconfuse.results import Definition, Estimate, ExperimentResult
-from unconfuse.wording import Unit, figure, quoted, shortened, without_point_zero
+from unconfuse.model.results import Definition, Estimate, ExperimentResult
+from unconfuse.wording.numbers import Unit, figure, without_point_zero
+from unconfuse.wording.phrases import quoted, shortened
 
 
 @dataclass(frozen=True)

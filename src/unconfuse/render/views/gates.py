@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from unconfuse.results import GateResult, Results
-from unconfuse.wording import names
+from unconfuse.model.results import GateResult, Results
+from unconfuse.wording.phrases import names
 
 _MOST_ON_PAPER, _MOST_ON_SCREEN = 3, 8
 

@@ -6,10 +6,10 @@ from string import ascii_uppercase
 
 from markupsafe import Markup
 
+from unconfuse.model.results import ClassResult, ExperimentResult
 from unconfuse.render import palette
 from unconfuse.render.views.names import brief_count, display_names, text_width
-from unconfuse.results import ClassResult, ExperimentResult
-from unconfuse.wording import count, percent
+from unconfuse.wording.numbers import count, percent
 
 MOST_CLASSES_IN_A_TABLE = 15
 _MOST_CLASSES_DRAWN_WHOLE = 40

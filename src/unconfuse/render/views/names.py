@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from unicodedata import east_asian_width
 
-from unconfuse.wording import count, printable, shortened
+from unconfuse.wording.numbers import count
+from unconfuse.wording.phrases import printable, shortened
 
 
 def text_width(text: str) -> float:

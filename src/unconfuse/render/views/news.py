@@ -5,9 +5,9 @@ from functools import cached_property
 
 from markupsafe import Markup
 
+from unconfuse.model.results import Comparison, Definition, Results, SinceLastRun
 from unconfuse.render.trend import marks_changes, positions, trend_chart
-from unconfuse.results import Comparison, Definition, Results, SinceLastRun
-from unconfuse.wording import names
+from unconfuse.wording.phrases import names
 
 _MOST_TRENDS_ON_PAPER, _MOST_TRENDS_ON_SCREEN = 6, 16
 

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 
+from unconfuse.model.results import Comparison, Leaderboard, Results, Status, Verdict
 from unconfuse.render.templating import STATUS_WORDS
 from unconfuse.render.views.comparison import ChangeRow, change_rows
 from unconfuse.render.views.experiment import ExperimentView
 from unconfuse.render.views.figures import Gauge, MetricRow, gauges
-from unconfuse.results import Comparison, Leaderboard, Results, Status, Verdict
-from unconfuse.wording import plural, quoted, sentences
+from unconfuse.wording.phrases import plural, quoted, sentences
 
 
 @dataclass(frozen=True)

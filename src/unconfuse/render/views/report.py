@@ -3,6 +3,17 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from unconfuse.model.results import (
+    WORST_FIRST,
+    Advice,
+    Definition,
+    ExperimentResult,
+    Finding,
+    GateResult,
+    Method,
+    Results,
+    superseded,
+)
 from unconfuse.render.curves import ScoreChart, overlayable, score_chart
 from unconfuse.render.templating import STATUS_WORDS
 from unconfuse.render.views.abridging import abridged
@@ -14,18 +25,7 @@ from unconfuse.render.views.matrix import MOST_CLASSES_IN_A_TABLE
 from unconfuse.render.views.news import News, news
 from unconfuse.render.views.overview import Entry, Group, groups
 from unconfuse.render.views.said import Said
-from unconfuse.results import (
-    WORST_FIRST,
-    Advice,
-    Definition,
-    ExperimentResult,
-    Finding,
-    GateResult,
-    Method,
-    Results,
-    superseded,
-)
-from unconfuse.wording import continued, names, quoted
+from unconfuse.wording.phrases import continued, names, quoted
 
 # Shared among the experiments, to keep the page well under 1 MB.
 _CLASS_ROWS_ON_SCREEN = 3_000

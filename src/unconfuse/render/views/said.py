@@ -3,8 +3,8 @@
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 
-from unconfuse.results import Advice, ExperimentResult, Finding, WorkedFormula
-from unconfuse.wording import quoted
+from unconfuse.model.results import Advice, ExperimentResult, Finding, WorkedFormula
+from unconfuse.wording.phrases import quoted
 
 _FINDINGS_IN_FULL = 3
 

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, replace
 
+from unconfuse.model.results import ERROR_RATES, Definition, ExperimentResult
 from unconfuse.render.views.figures import Gauge, gauges, span
-from unconfuse.results import ERROR_RATES, Definition, ExperimentResult
-from unconfuse.wording import figure, quoted, shortened
+from unconfuse.wording.numbers import figure
+from unconfuse.wording.phrases import quoted, shortened
 
 _MOST_ON_PAPER, _MOST_ON_SCREEN = 12, 60
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from unconfuse.results import InputFile
+from unconfuse.model.results import InputFile
 from unconfuse.threads import in_threads
 
 Floats = NDArray[np.floating[Any]]

@@ -8,7 +8,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, computed_field, model_validator
 
-from unconfuse.wording import Noun, Unit, long_date, quoted, sentences, shortened
+from unconfuse.wording.numbers import Unit
+from unconfuse.wording.phrases import Noun, long_date, quoted, sentences, shortened
 
 FORMAT = 1
 ALPHA = 0.05

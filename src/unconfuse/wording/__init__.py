@@ -1,0 +1,1 @@
+"""Codes and facts to sentences, and numbers as text."""
