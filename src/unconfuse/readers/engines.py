@@ -8,7 +8,7 @@ import polars as pl
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.limits import MAX_GROUPS_FROM_AN_ENGINE
-from unconfuse.readers.columns import add_amount_roles, is_off, missing_column, prediction_roles
+from unconfuse.readers.columns.roles import add_amount_roles, is_off, missing_column, prediction_roles
 from unconfuse.readers.table import IN_MEMORY, Table, frame_part
 
 _SAMPLE_ROWS = 1_000

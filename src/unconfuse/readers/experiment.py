@@ -11,9 +11,9 @@ from unconfuse.config.models import Experiment
 from unconfuse.environment import defaulting
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.observations import Amounts, Observations, Reading
-from unconfuse.readers.classes import Classes, declared_classes
-from unconfuse.readers.costs import resolve_costs
-from unconfuse.readers.positive import choose_positive
+from unconfuse.readers.labels.classes import Classes, declared_classes
+from unconfuse.readers.labels.costs import resolve_costs
+from unconfuse.readers.labels.positive import choose_positive
 from unconfuse.readers.sources import Source, find_sources
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def _from_tables(
     # Imported here so that hashing overlaps with loading polars, and an inline matrix never loads it.
     import polars as pl
 
-    from unconfuse.readers.columns import known_column_test
+    from unconfuse.readers.columns.roles import known_column_test
     from unconfuse.readers.formats.layout import Hints
     from unconfuse.readers.formats.opening import open_table, unreadable
     from unconfuse.readers.single_label import read_single_label

@@ -10,18 +10,18 @@ from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.limits import MAX_CLASSES
 from unconfuse.model.observations import NO_ANSWER, Amounts, Flags, Floats, Observations, Reading, Scores
-from unconfuse.readers import mismatches
-from unconfuse.readers.classes import Classes
-from unconfuse.readers.columns import Roles, by_usual_name, is_off, own_id, shared_id
-from unconfuse.readers.invalid import bad_label
-from unconfuse.readers.label_columns import find_label_columns
-from unconfuse.readers.label_lists import ListColumn, holds_a_value_per_label, split_cells
-from unconfuse.readers.labels import resolve_labels
-from unconfuse.readers.loading import Loaded, add_row_roles, finished, load
-from unconfuse.readers.number_tables import read_columns, read_lists
-from unconfuse.readers.probabilities import ClassColumns
-from unconfuse.readers.records import Records
-from unconfuse.readers.scoring import check_threshold_in_reach, reaches, within_unit_range
+from unconfuse.readers.columns.number_tables import read_columns, read_lists
+from unconfuse.readers.columns.per_label import find_label_columns
+from unconfuse.readers.columns.probabilities import ClassColumns
+from unconfuse.readers.columns.roles import Roles, by_usual_name, is_off, own_id, shared_id
+from unconfuse.readers.columns.scoring import check_threshold_in_reach, reaches, within_unit_range
+from unconfuse.readers.labels import mismatches
+from unconfuse.readers.labels.classes import Classes
+from unconfuse.readers.labels.invalid import bad_label
+from unconfuse.readers.labels.lists import ListColumn, holds_a_value_per_label, split_cells
+from unconfuse.readers.labels.resolving import resolve_labels
+from unconfuse.readers.rows.loading import Loaded, add_row_roles, finished, load
+from unconfuse.readers.rows.records import Records
 from unconfuse.readers.table import SOLE_COLUMN, Table
 from unconfuse.wording.numbers import exactly
 from unconfuse.wording.phrases import names, plural, quoted

@@ -9,9 +9,9 @@ from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.limits import MAX_CLASSES
 from unconfuse.model.observations import NO_ANSWER, Amounts, Ints, Observations, Reading
-from unconfuse.readers import mismatches
-from unconfuse.readers.classes import Classes
-from unconfuse.readers.columns import (
+from unconfuse.readers.columns.numbers import holds_fractions
+from unconfuse.readers.columns.probabilities import find_class_columns, unseen_classes
+from unconfuse.readers.columns.roles import (
     Roles,
     is_off,
     missing_column,
@@ -20,14 +20,14 @@ from unconfuse.readers.columns import (
     truth_roles,
     undeclared_count,
 )
-from unconfuse.readers.invalid import bad_label, bad_score
-from unconfuse.readers.labels import resolve_labels
-from unconfuse.readers.loading import Loaded, add_row_roles, finished, load
-from unconfuse.readers.numbers import holds_fractions
-from unconfuse.readers.positive import choose_positive, usual_partner
-from unconfuse.readers.probabilities import find_class_columns, unseen_classes
-from unconfuse.readers.records import LABEL_ROLES, Labels
-from unconfuse.readers.scoring import Scoring
+from unconfuse.readers.columns.scoring import Scoring
+from unconfuse.readers.labels import mismatches
+from unconfuse.readers.labels.classes import Classes
+from unconfuse.readers.labels.invalid import bad_label, bad_score
+from unconfuse.readers.labels.positive import choose_positive, usual_partner
+from unconfuse.readers.labels.resolving import resolve_labels
+from unconfuse.readers.rows.loading import Loaded, add_row_roles, finished, load
+from unconfuse.readers.rows.records import LABEL_ROLES, Labels
 from unconfuse.readers.table import Table, column_key
 from unconfuse.wording.phrases import names, plural
 

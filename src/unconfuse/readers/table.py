@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import polars as pl
-from polars._typing import PolarsDataType
 
 from unconfuse.errors import UnconfuseError, did_you_mean
 from unconfuse.wording.phrases import listed, plural, shortened
@@ -95,7 +94,7 @@ def frame_part(name: str, frame: pl.LazyFrame, locate: Locator) -> Part:
     return Part(name, header_names([column for column, _ in columns]), frame.with_row_index(ROW), locate)
 
 
-def _flattened(name: str, value: pl.Expr, dtype: PolarsDataType) -> list[tuple[str, pl.Expr]]:
+def _flattened(name: str, value: pl.Expr, dtype: object) -> list[tuple[str, pl.Expr]]:
     if not isinstance(dtype, pl.Struct):
         return [(name, value)]
     if [field.name for field in dtype.fields] == ["type", "size", "indices", "values"]:  # a Spark ML vector

@@ -9,9 +9,9 @@ import polars as pl
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.limits import MAX_ROWS
 from unconfuse.model.observations import Amounts, Flags, Floats, Ints
-from unconfuse.readers.columns import Roles
-from unconfuse.readers.ids import hashed
-from unconfuse.readers.numbers import as_count, as_number, is_continuous
+from unconfuse.readers.columns.numbers import as_count, as_number, is_continuous
+from unconfuse.readers.columns.roles import Roles
+from unconfuse.readers.rows.ids import hashed
 from unconfuse.readers.table import ROW, Table
 from unconfuse.spelling import cleaned
 from unconfuse.wording.phrases import quoted

@@ -2,8 +2,9 @@
 
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.observations import Amounts, Flags, Ints
-from unconfuse.readers.labels import UNLISTED
-from unconfuse.readers.records import Labels, Records
+from unconfuse.readers.labels.resolving import UNLISTED
+from unconfuse.readers.rows.records import Labels, Records
+from unconfuse.readers.table import SOLE_COLUMN
 from unconfuse.wording.phrases import plural, quoted
 
 _DROP = "set `invalid: drop` to leave such rows out"
@@ -14,7 +15,7 @@ def bad_label(role: str, column: Labels, codes: Ints, bad: Flags, amounts: Amoun
     record = int(bad.argmax())
     label = column.distinct[column.codes[record]]
     start = f"{column.place_of(record)}: the {role} column" + (
-        "" if column.name in (role, "(the only column)") else f" `{column.name}`"
+        "" if column.name in (role, SOLE_COLUMN) else f" `{column.name}`"
     )
     extent = f"({plural(amounts.rows[bad].sum(), 'row')} with no valid label in all)"
     choices = f"{_DROP}, or {_WRONG}." if role == "predicted" else f"{_DROP}."

@@ -8,10 +8,9 @@ import numpy as np
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.observations import Floats
-from unconfuse.readers.classes import Classes
-from unconfuse.readers.columns import Roles, is_off, scoring_is_declared
-from unconfuse.readers.number_tables import list_width, number_columns
-from unconfuse.readers.records import Records
+from unconfuse.readers.columns.number_tables import list_width, number_columns
+from unconfuse.readers.columns.roles import Roles, is_off, scoring_is_declared
+from unconfuse.readers.labels.classes import Classes
 from unconfuse.readers.table import Table, column_key, describe_columns
 from unconfuse.spelling import cleaned, whole_number
 from unconfuse.wording.phrases import names, quoted
@@ -24,6 +23,10 @@ _BEFORE_THE_CLASS = re.compile(
 )
 _AFTER_THE_CLASS = re.compile(rf"(.+)([_ ](?:{_WORD}))", re.IGNORECASE)
 _SAMPLE_ROWS = 50
+
+
+class UnusableError(Exception):
+    """Why a column cannot be used: an error if the config named it or nothing else gives answers, else a finding."""
 
 
 @dataclass(frozen=True)
@@ -173,12 +176,11 @@ def columns_in_class_order(table: Table, columns: ClassColumns, classes: Classes
     return ordered
 
 
-def list_positions(records: Records, classes: Classes, width: int, has_answers: bool) -> list[int]:
+def list_positions(classes: Classes, width: int, has_answers: bool) -> list[int]:
     """Each class's place in the lists: its code where the codes are 0, 1, 2…, else its place among the classes."""
-    where = f"{records.table.name}: `{records.roles['probabilities']}`"
     if width != len(classes.names):
-        raise UnconfuseError(
-            f"{where} holds {width} probabilities a row, but there are {len(classes.names)} classes "
+        raise UnusableError(
+            f"holds {width} probabilities a row, but there are {len(classes.names)} classes "
             f"({names(classes.names)}). List the model's classes, in its order, in `classes`."
         )
     for spellings in (classes.by_code, classes.by_name):
@@ -186,8 +188,8 @@ def list_positions(records: Records, classes: Classes, width: int, has_answers: 
         if set(owners) == set(range(width)):
             return sorted(range(width), key=lambda position: owners[position] or 0)
     if not (classes.declared or has_answers or all(map(whole_number, classes.names))):
-        raise UnconfuseError(
-            f"{where} does not say which probability belongs to {quoted(classes.names[0])} and which to the other "
+        raise UnusableError(
+            f"does not say which probability belongs to {quoted(classes.names[0])} and which to the other "
             "classes. List them, in the model's order, in `classes`."
         )
     return list(range(width))

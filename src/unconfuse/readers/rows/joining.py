@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.observations import Ints, matching_order
-from unconfuse.readers.columns import is_off, is_row_number
-from unconfuse.readers.ids import EMPTY, hashed
-from unconfuse.readers.numbers import holds_fractions
-from unconfuse.readers.records import Records
+from unconfuse.readers.columns.numbers import holds_fractions
+from unconfuse.readers.columns.roles import is_off, is_row_number
+from unconfuse.readers.rows.ids import EMPTY, hashed
+from unconfuse.readers.rows.records import Records
 from unconfuse.readers.table import SOLE_COLUMN, column_key
 from unconfuse.wording.phrases import listed, plural, shortened
 

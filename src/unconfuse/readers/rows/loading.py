@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.observations import Amounts, Flags, Ints, Observations, Slicing
-from unconfuse.readers.columns import Roles, add_amount_roles, is_off, own_id
-from unconfuse.readers.joining import check_same_length, joined_on_id, key_under_two_names
-from unconfuse.readers.records import Records, amounts_of, load_records
-from unconfuse.readers.slicing import slicing
+from unconfuse.readers.columns.roles import Roles, add_amount_roles, is_off, own_id
+from unconfuse.readers.rows.joining import check_same_length, joined_on_id, key_under_two_names
+from unconfuse.readers.rows.records import Records, amounts_of, load_records
+from unconfuse.readers.rows.slicing import slicing
 from unconfuse.readers.table import SOLE_COLUMN, Table
 
 _SLICE = "slice "
@@ -40,7 +40,7 @@ class Loaded:
     def columns(self) -> dict[str, str]:
         roles = ("actual", "predicted", "id", "count", "weight")
         found = {role: records.roles[role] for role in roles for records in self.tables[::-1] if role in records.roles}
-        return {role: name.strip("()") if name == SOLE_COLUMN else name for role, name in found.items()}
+        return {role: "the only column" if name == SOLE_COLUMN else name for role, name in found.items()}
 
     def slices(self, settings: Experiment, kept: Flags | None) -> dict[str, Slicing]:
         result = {}

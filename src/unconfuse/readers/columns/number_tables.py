@@ -9,8 +9,8 @@ import polars as pl
 
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.observations import Floats
-from unconfuse.readers.numbers import as_number, as_number_list
-from unconfuse.readers.records import Records
+from unconfuse.readers.columns.numbers import as_number, as_number_list
+from unconfuse.readers.rows.records import Records
 from unconfuse.readers.table import ROW, Part, Piece, Table
 from unconfuse.threads import in_threads
 

@@ -3,7 +3,7 @@
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError, did_you_mean
 from unconfuse.model.observations import NO_ANSWER, Costs, Observations
-from unconfuse.readers.classes import Classes
+from unconfuse.readers.labels.classes import Classes
 from unconfuse.wording.phrases import names, quoted
 
 _MISS, _FALSE_ALARM, _DEFAULT = "false_negative", "false_positive", "default"

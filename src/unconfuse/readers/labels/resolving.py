@@ -8,8 +8,8 @@ import numpy as np
 
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.observations import Ints, looked_up
-from unconfuse.readers.classes import Classes
-from unconfuse.readers.records import Labels
+from unconfuse.readers.labels.classes import Classes
+from unconfuse.readers.rows.records import Labels
 from unconfuse.spelling import (
     BOOLEANS,
     Spellings,

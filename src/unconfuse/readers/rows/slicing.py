@@ -8,8 +8,8 @@ import polars as pl
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.limits import MAX_LABEL_LENGTH, MAX_SLICE_VALUES
 from unconfuse.model.observations import Amounts, Flags, Floats, Ints, Slicing
-from unconfuse.readers.numbers import as_number, is_continuous
-from unconfuse.readers.records import factorised
+from unconfuse.readers.columns.numbers import as_number, is_continuous
+from unconfuse.readers.rows.records import factorised
 from unconfuse.spelling import cleaned, in_default_order, is_missing, whole_number
 from unconfuse.wording.numbers import count
 

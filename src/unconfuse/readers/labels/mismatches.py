@@ -5,8 +5,8 @@ from collections import Counter
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.limits import MAX_CLASSES, MAX_LABEL_LENGTH
 from unconfuse.model.observations import Amounts, grouped
-from unconfuse.readers.labels import MISSING, UNLISTED, Labelling
-from unconfuse.readers.records import Labels
+from unconfuse.readers.labels.resolving import MISSING, UNLISTED, Labelling
+from unconfuse.readers.rows.records import Labels
 from unconfuse.readers.table import IN_MEMORY
 from unconfuse.spelling import in_default_order, number, whole_number
 from unconfuse.wording.phrases import names, plural, quoted

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError, did_you_mean
-from unconfuse.readers.classes import Classes
+from unconfuse.readers.labels.classes import Classes
 from unconfuse.spelling import look, whole_number
 from unconfuse.wording.phrases import names, quoted
 

@@ -7,22 +7,18 @@ import numpy as np
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.observations import PROBABILITY_ROUNDING, Flags, Floats, Ints, Scores, likeliest
-from unconfuse.readers import probabilities
-from unconfuse.readers.classes import Classes
-from unconfuse.readers.columns import missing_column
-from unconfuse.readers.labels import MISSING
-from unconfuse.readers.number_tables import read_columns, read_lists
-from unconfuse.readers.positive import Positive, usual_positives
-from unconfuse.readers.probabilities import ClassColumns
-from unconfuse.readers.records import Records
+from unconfuse.readers.columns import probabilities
+from unconfuse.readers.columns.number_tables import read_columns, read_lists
+from unconfuse.readers.columns.probabilities import ClassColumns, UnusableError
+from unconfuse.readers.columns.roles import missing_column
+from unconfuse.readers.labels.classes import Classes
+from unconfuse.readers.labels.positive import Positive, usual_positives
+from unconfuse.readers.labels.resolving import MISSING
+from unconfuse.readers.rows.records import Records
 from unconfuse.wording.numbers import amount, exactly
 from unconfuse.wording.phrases import names, quoted
 
 _FIRST_LOOK = 10_000
-
-
-class _UnusableError(Exception):
-    """Why a column cannot be used: an error if the config named it or nothing else gives answers, else a finding."""
 
 
 def within_unit_range(values: Floats) -> bool:
@@ -95,7 +91,7 @@ class Scoring:
             else:
                 self._use_confidence()
             self.columns[role] = name
-        except _UnusableError as reason:
+        except UnusableError as reason:
             needed = self.predicted is None or (self.threshold is not None and role != "confidence")
             if declared or needed:
                 raise UnconfuseError(f"{self.records.table.name}: `{name}` {reason}") from None
@@ -109,13 +105,11 @@ class Scoring:
     def _use_confidence(self) -> None:
         values = _finite_or_nan(self.records.numbers("confidence"))
         if self.predicted is None:
-            raise _UnusableError("is a confidence, which needs a predicted column. Name the columns with `columns`.")
+            raise UnusableError("is a confidence, which needs a predicted column. Name the columns with `columns`.")
         if self.threshold is not None:
-            raise _UnusableError("is the confidence in the predicted column, which `threshold` overrides. Remove one.")
+            raise UnusableError("is the confidence in the predicted column, which `threshold` overrides. Remove one.")
         if np.isnan(values).all() or not within_unit_range(values):
-            raise _UnusableError(
-                "does not lie in 0..1, so it is no probability. Rescale it, or set `confidence: none`."
-            )
+            raise UnusableError("does not lie in 0..1, so it is no probability. Rescale it, or set `confidence: none`.")
         self._keep(np.isnan(values), confidence=values)
 
     def _use_probabilities(self, class_columns: ClassColumns | None, declared: bool) -> str:
@@ -125,19 +119,14 @@ class Scoring:
             present = [name for name in ordered if name]
             if len(present) < len(ordered) > 2:
                 lacking = [name for name, column in zip(classes.names, ordered, strict=True) if not column]
-                raise _UnusableError(f"lack a column for {names(lacking)}. Give one for every class.")
+                raise UnusableError(f"lack a column for {names(lacking)}. Give one for every class.")
             values = read_columns(table, present, len(self.records))
             if len(present) == 1:
                 self._use_score(values[:, 0], present[0], declared, ordered.index(present[0]))
                 return "score"
         else:
             values = read_lists(self.records, self.records.roles["probabilities"])
-            try:
-                positions = probabilities.list_positions(
-                    self.records, classes, values.shape[1], self.predicted is not None
-                )
-            except UnconfuseError as error:
-                raise _UnusableError(str(error).split("` ", 1)[1]) from None
+            positions = probabilities.list_positions(classes, values.shape[1], self.predicted is not None)
             values = values if positions == sorted(positions) else values[:, positions]
         self._accept_probabilities(values, declared, by_position=class_columns is None)
         return "probabilities"
@@ -147,7 +136,7 @@ class Scoring:
             totals = values.sum(axis=1, dtype=float)
         scored = np.isfinite(totals)
         if not scored.any():
-            raise _UnusableError("holds no row of numbers. Name the right columns with `columns`.")
+            raise UnusableError("holds no row of numbers. Name the right columns with `columns`.")
         winners = likeliest(values)
         off = scored & (
             (np.abs(totals - 1) > probabilities.sum_tolerance(values)) | (values.min(axis=1) < -PROBABILITY_ROUNDING)
@@ -164,7 +153,7 @@ class Scoring:
                 f"{amount(totals[record], 4)}, and each must lie in 0..1 with a sum of 1. {fix}"
             )
             if declared or not by_position or self.predicted is not None or self.threshold is not None:
-                raise _UnusableError(reason)
+                raise UnusableError(reason)
             # Logits still say which class won.
             self.unused.append(f"`{self.records.roles['probabilities']}` {reason}")
             self._answer(winners, scored, "The answer is the class with the largest value.")
@@ -181,7 +170,7 @@ class Scoring:
                 agreement = (winners == self.predicted)[answered].sum() / max(1, answered.sum())
                 fits = agreement >= (0.9 if by_position and not self.classes.declared else 0.5) or not answered.any()
             if not fits:
-                raise _UnusableError(
+                raise UnusableError(
                     "runs against the predicted column: its most probable class is often another one. Check that "
                     "the names or the order of the probabilities match `classes`."
                 )
@@ -190,7 +179,7 @@ class Scoring:
             score = np.where(scored, values[:, self.positive.index].astype(float), np.nan)
         if self.threshold is not None and two_classes:
             if score is None:
-                raise _UnusableError("needs a positive class for `threshold` to apply to. Set `positive`.")
+                raise UnusableError("needs a positive class for `threshold` to apply to. Set `positive`.")
             self._apply_threshold(score, self.threshold)
         elif self.predicted is None:
             self._answer(winners, scored, "The answer is the most probable class.")
@@ -239,12 +228,12 @@ class Scoring:
         score, classes = _finite_or_nan(values), self.classes
         how_to_declare = f"If it is the score of the positive class, say so with `columns: {{score: {name}}}`."
         if len(classes.names) != 2:
-            raise _UnusableError(
+            raise UnusableError(
                 f"is a single score, but there are {len(classes.names)} classes. If it is the probability of the "
                 f"predicted class, say so with `columns: {{confidence: {name}}}`."
             )
         if np.isnan(score).all():
-            raise _UnusableError("holds no numbers. Name the right score with `columns`, or set `score: none`.")
+            raise UnusableError("holds no numbers. Name the right score with `columns`, or set `score: none`.")
         owner = probabilities.owner_of(name, classes) if owner is None else owner
         positive = self.positive
         if positive.index is None and owner is not None:
@@ -257,13 +246,13 @@ class Scoring:
                     rising[0] if rising else int(direction > 0), f"the class that a high `{name}` stands for"
                 )
         if positive.index is None:
-            raise _UnusableError(
+            raise UnusableError(
                 f"is a score, but nothing shows which of {names(classes.names)} it is for. "
                 f"Set `positive`, and `columns: {{score: {name}}}`."
             )
         chosen = quoted(classes.names[positive.index])
         if owner not in (None, positive.index):
-            raise _UnusableError(
+            raise UnusableError(
                 f"is named after the other class than the positive one, {chosen}. Change `positive`, or name that "
                 "class's score with `columns`."
             )
@@ -272,12 +261,12 @@ class Scoring:
                 self._check_it_can_only_be_a_score(score, positive, how_to_declare)
         elif declared:
             if positive.index not in rising and self._direction(score) == (-1 if positive.index else 1):
-                raise _UnusableError(
+                raise UnusableError(
                     f"is declared as the score, but runs against the predicted column: it is lower where the model "
                     f"answers {chosen}, the positive class. Change `positive`, or give that class's score."
                 )
         elif positive.index not in rising:
-            raise _UnusableError(
+            raise UnusableError(
                 f"was not used as the score, since no threshold on it gives the predicted column, with {chosen} at "
                 f"the high end. {how_to_declare} If it is the probability of the predicted class, declare it as "
                 "`confidence`."
@@ -285,7 +274,7 @@ class Scoring:
         threshold = self.threshold
         if threshold is None and self.predicted is None:
             if not within_unit_range(score):
-                raise _UnusableError(
+                raise UnusableError(
                     f"is a score from {amount(float(np.nanmin(score)))} to {amount(float(np.nanmax(score)))}, a scale "
                     "on which the default cut of 0.5 means nothing. Set `threshold`."
                 )
@@ -297,11 +286,11 @@ class Scoring:
 
     def _check_it_can_only_be_a_score(self, score: Floats, positive: Positive, how_to_declare: str) -> None:
         if any(usual.index != positive.index for usual in usual_positives(self.classes)):
-            raise _UnusableError(
+            raise UnusableError(
                 f"is a score that usually belongs to the other class than the positive one. {how_to_declare}"
             )
         if within_unit_range(score) and not (score < 0.5).any():
-            raise _UnusableError(
+            raise UnusableError(
                 "has no score under 0.5, so it may be the confidence in a predicted label. Then name the predicted "
                 f"column, and give the true classes too. {how_to_declare}"
             )

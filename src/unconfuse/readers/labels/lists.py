@@ -11,9 +11,9 @@ from scipy.sparse import csr_array
 
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.observations import Ints
-from unconfuse.readers.classes import Classes
-from unconfuse.readers.numbers import as_number_list, holds_number_lists
-from unconfuse.readers.records import Labels, Records, factorised
+from unconfuse.readers.columns.numbers import as_number_list, holds_number_lists
+from unconfuse.readers.labels.classes import Classes
+from unconfuse.readers.rows.records import Labels, Records, factorised
 from unconfuse.readers.table import Table
 from unconfuse.spelling import cleaned, number
 from unconfuse.wording.phrases import quoted

@@ -9,7 +9,7 @@ import polars as pl
 
 from unconfuse.config.models import SWITCHED_OFF, Experiment
 from unconfuse.errors import UnconfuseError
-from unconfuse.readers.numbers import holds_fractions, holds_number_lists
+from unconfuse.readers.columns.numbers import holds_fractions, holds_number_lists
 from unconfuse.readers.table import SOLE_COLUMN, Table, column_key, describe_columns
 from unconfuse.wording.phrases import listed
 

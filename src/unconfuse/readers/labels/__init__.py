@@ -1,0 +1,1 @@
+"""From the distinct labels of a column to classes."""

@@ -1,0 +1,1 @@
+"""Loading rows, lining them up, and sorting them into slices."""
