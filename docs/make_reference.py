@@ -8,7 +8,7 @@ from unconfuse.compute.matrix_metrics import MATRIX_METRICS
 from unconfuse.compute.metrics import METRICS
 from unconfuse.config import models
 from unconfuse.config.loading import REPORT_WIDE_KEYS
-from unconfuse.render.views.figures import question
+from unconfuse.render.views.tables.figures import question
 from unconfuse.wording.phrases import listed
 
 NOTICE = "<!-- Written by make_reference.py. Change the code, then run `make docs`. -->\n"

@@ -12,7 +12,7 @@ from pypdf import PdfReader
 from unconfuse import pipeline
 from unconfuse.config import loading
 from unconfuse.render import formats
-from unconfuse.render.press import Press
+from unconfuse.render.renderer import Renderer
 from unconfuse.run import Run
 
 ROOT = Path(__file__).parent.parent
@@ -62,7 +62,7 @@ def cli(*arguments, **options):
 
 
 def documents(results, name):
-    return list(formats.documents(name, Press(results)))
+    return list(formats.documents(name, Renderer(results)))
 
 
 def document(results, name):

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from helpers import cli, pairs
 
-import unconfuse
 from unconfuse import UnconfuseError, evaluate
 
 ROWS = pairs("0,0*40 0,1*5 1,1*30 1,0*5")
@@ -101,27 +100,3 @@ def test_the_command_line_points_to_the_right_file_or_command(project):
     assert "Did you mean `config.yaml`?" in said("confg.yaml") and "Did you mean" not in said("predictions.csv")
     assert "accepted: later runs" in said("config.yaml", "--accept")
     assert "`unconfuse render`" in said("reports/results.json")
-
-
-def test_a_template_or_block_that_replaces_nothing_is_pointed_out(project):
-    project.write("look/reports.html", "Hello")
-    project.write("look/note.html", "Hello")
-    project.write(
-        "look/report.html",
-        '{% extends "unconfuse/report.html" %}\n{% block heading %}{% endblock %}'
-        '{% block footer %}{% include "note.html" %}{% endblock %}{% block comparison %}{% endblock %}',
-    )
-    config = project.config("templates: look\nexperiments: [{name: m, matrix: [[9, 1], [1, 9]]}]")
-    with pytest.warns(UserWarning) as caught:
-        unconfuse.build(config, formats=["html"])
-    assert [str(each.message) for each in caught] == [
-        "The template report.html, line 2: there is no block `heading` to replace. Did you mean `header`?",
-        "The template reports.html replaces no built-in one, and is not used. Did you mean `report.html`?",
-    ]
-
-
-def test_the_comparison_block_replaces_every_comparison(project):
-    project.write("look/report.html", '{% extends "unconfuse/report.html" %}{% block comparison %}OURS{% endblock %}')
-    experiments = ", ".join(f"{{name: m{number}, matrix: [[9, 1], [1, 9]]}}" for number in range(3))
-    unconfuse.build(project.config(f"templates: look\nbaseline: m0\nexperiments: [{experiments}]"), formats=["html"])
-    assert (project.folder / "reports/report.html").read_text().count("OURS") == 2

@@ -32,7 +32,7 @@ _ALWAYS_DEFINED = ("precision", "recall", "f1", "specificity", "false_positive_r
 def rendering_helper(formats: Sequence[str], job: Job | None = None) -> Iterator[Helper | None]:
     """Only for a process that has started no thread, so not for the Python API."""
     from unconfuse.helper import Helper
-    from unconfuse.render.report import warm_up
+    from unconfuse.render.report_page import warm_up
 
     # Reading a large file needs both cores, so the helper does not then load matplotlib on the off chance.
     paths = [job.path(name) for each in job.config.experiments for name in each.predictions or ()] if job else []
@@ -99,7 +99,7 @@ def _evaluate(job: Job, run: Run, table: Table | None) -> tuple[list[Evaluated],
         try:
             observations = read_experiment(settings, job.folder, paired=paired, table=table)
             if run.helper and observations.scores.score is not None and not evaluated:
-                from unconfuse.render.report import expect_charts
+                from unconfuse.render.report_page import expect_charts
 
                 run.helper.start(expect_charts)
             evaluated.append(evaluate(observations, settings, paired=paired))
@@ -216,10 +216,10 @@ def _write(
 ) -> dict[str, bytes]:
     """Each document is written as soon as it is made, and returned even if it could not be."""
     from unconfuse.render import formats as writers
-    from unconfuse.render.press import Press
+    from unconfuse.render.renderer import Renderer
     from unconfuse.render.spreadsheets import mistake_lists
 
-    press, documents, errors_before = Press(results, templates, run.helper), {}, len(run.errors)
+    renderer, documents, errors_before = Renderer(results, templates, run.helper), {}, len(run.errors)
 
     def keep(made: Iterable[Document]) -> None:
         for document in made:
@@ -234,12 +234,12 @@ def _write(
         from unconfuse.render.overrides import idle_overrides
 
         run.warnings += idle_overrides(templates)
-    names = writers.in_working_order(press, formats)
-    keep([Document("results.json", press.json), *mistake_lists(results)])
+    names = writers.in_working_order(renderer, formats)
+    keep([Document("results.json", renderer.json), *mistake_lists(results)])
     for name in names:
         run.progress(f"Writing {name}")
         with run.carrying_on():
-            keep(writers.documents(name, press))
+            keep(writers.documents(name, renderer))
     if "pdf" in names and "report.pdf" not in documents and (folder / "report.pdf").exists():
         run.warnings.append(f"{folder / 'report.pdf'} is from an earlier run.")
     return documents
@@ -271,13 +271,13 @@ def _archive(
 def save(results: Results, run: Run, path: Path) -> None:
     """One document, under any name."""
     from unconfuse.render.formats import by_file_ending, documents
-    from unconfuse.render.press import Press
+    from unconfuse.render.renderer import Renderer
 
     ending = path.suffix.lower()
     if ending == ".json":
         write_atomically(path, results.to_json())
     elif ending in (formats := by_file_ending()):
-        document = next(documents(formats[ending], Press(results)))
+        document = next(documents(formats[ending], Renderer(results)))
         write_atomically(path, document.content)
         run.warnings += document.warnings
     else:
@@ -285,10 +285,10 @@ def save(results: Results, run: Run, path: Path) -> None:
 
 
 def page(results: Results) -> str:
-    from unconfuse.render.press import Press
-    from unconfuse.render.report import report_html
+    from unconfuse.render.renderer import Renderer
+    from unconfuse.render.report_page import report_html
 
-    return report_html(Press(results))
+    return report_html(Renderer(results))
 
 
 def starter_config(paths: Sequence[Path]) -> tuple[str, list[str]]:

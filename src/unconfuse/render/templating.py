@@ -15,8 +15,8 @@ from pydantic import BaseModel
 
 from unconfuse.errors import UnconfuseError
 from unconfuse.render import palette
-from unconfuse.render.views.figures import span
-from unconfuse.render.views.names import without_endless_words
+from unconfuse.render.fitting import without_endless_words
+from unconfuse.render.views.tables.figures import span
 from unconfuse.wording import numbers, phrases
 
 _PACKAGE = Path(__file__).parent.parent

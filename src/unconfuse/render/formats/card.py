@@ -10,8 +10,8 @@ from markupsafe import Markup
 from unconfuse.model.results import ExperimentResult, Results, Verdict
 from unconfuse.render import authored
 from unconfuse.render.document import Document, file_names
-from unconfuse.render.press import Press
 from unconfuse.render.printing import print_pdf
+from unconfuse.render.renderer import Renderer
 from unconfuse.render.views.card import CardView
 from unconfuse.wording.phrases import plural, printable, sentences
 
@@ -72,10 +72,10 @@ def _metadata(results: Results) -> Markup:
     )
 
 
-def documents(press: Press) -> Iterator[Document]:
+def documents(renderer: Renderer) -> Iterator[Document]:
     each_card = [
-        (f"cards/{name}", Press(card_results(press.results, experiment), press.overrides))
-        for name, experiment in zip(file_names(press.results), press.results.experiments, strict=True)
+        (f"cards/{name}", Renderer(card_results(renderer.results, experiment), renderer.overrides))
+        for name, experiment in zip(file_names(renderer.results), renderer.results.experiments, strict=True)
     ]
     for folder, own in each_card:
         view = CardView(own.results)
@@ -86,17 +86,17 @@ def documents(press: Press) -> Iterator[Document]:
         yield Document(f"{folder}/card.html", _page(own, paper=False).encode())
     # Last, so that a missing Pango costs only these. A helper takes every other one.
     printing = [
-        replace(own, helper=press.helper if number % 2 else None).begin(_pdf, folder)
+        replace(own, helper=renderer.helper if number % 2 else None).begin(_pdf, folder)
         for number, (folder, own) in enumerate(each_card)
     ]
     for document in printing:
         yield document()
 
 
-def _pdf(press: Press, folder: str) -> Document:
-    return print_pdf(f"{folder}/card.pdf", _page(press, paper=True), press.results, embedded=press.json)
+def _pdf(renderer: Renderer, folder: str) -> Document:
+    return print_pdf(f"{folder}/card.pdf", _page(renderer, paper=True), renderer.results, embedded=renderer.json)
 
 
-def _page(press: Press, paper: bool) -> str:
-    view = CardView(press.results)
-    return press.page("card.html", title=view.name, card=view, paper=paper, authored=authored.as_html)
+def _page(renderer: Renderer, paper: bool) -> str:
+    view = CardView(renderer.results)
+    return renderer.page("card.html", title=view.name, card=view, paper=paper, authored=authored.as_html)

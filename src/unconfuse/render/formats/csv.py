@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from unconfuse.model.results import Difference, Estimate, ExperimentResult
 from unconfuse.render.document import Document, file_names
-from unconfuse.render.press import Press
+from unconfuse.render.renderer import Renderer
 from unconfuse.render.spreadsheets import csv_document
 
 _MOST_CLASSES_IN_A_GRID = 200
@@ -25,9 +25,9 @@ def _matrix(name: str, experiment: ExperimentResult) -> Iterator[Document]:
         yield csv_document(f"{name}-matrix", ("actual (rows) by predicted (columns)", *classes), grid)
 
 
-def documents(press: Press) -> Iterator[Document]:
+def documents(renderer: Renderer) -> Iterator[Document]:
     """An undefined value is an empty cell."""
-    results = press.results
+    results = renderer.results
     experiments, ends = results.experiments, ("value", "low", "high")
     yield csv_document(
         "metrics",

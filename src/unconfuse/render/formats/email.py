@@ -13,7 +13,7 @@ from unconfuse.errors import UnconfuseError
 from unconfuse.render import palette
 from unconfuse.render.document import Document
 from unconfuse.render.formats import pdf as report_on_paper
-from unconfuse.render.press import Press
+from unconfuse.render.renderer import Renderer
 from unconfuse.render.views.brief import BriefView, ever_shorter
 from unconfuse.wording.phrases import long_date, printable, shortened
 
@@ -38,12 +38,12 @@ def _one_line(text: str) -> str:
     return " ".join(printable(text).split())
 
 
-def documents(press: Press) -> Iterator[Document]:
+def documents(renderer: Renderer) -> Iterator[Document]:
     try:
-        pdf, failure = next(report_on_paper.documents(press)), None
+        pdf, failure = next(report_on_paper.documents(renderer)), None
     except UnconfuseError as error:
         pdf, failure = None, error
-    look = press.results.presentation
+    look = renderer.results.presentation
     logo = re.fullmatch(r"data:image/(png|jpeg);base64,(.*)", look.logo or "")  # Mail programs do not show SVG.
     context = {
         "attached": pdf is not None,
@@ -51,11 +51,11 @@ def documents(press: Press) -> Iterator[Document]:
         "shade": palette.shade,
         "ink_on": palette.ink_on,
     }
-    for view in ever_shorter(press.results):
-        html = press.page("email.html", brief=view, **context)
+    for view in ever_shorter(renderer.results):
+        html = renderer.page("email.html", brief=view, **context)
         if len(html.encode()) <= _MAX_HTML_BYTES:
             break
-    lines = press.page("email.txt", brief=view, **context).splitlines()
+    lines = renderer.page("email.txt", brief=view, **context).splitlines()
     text = "\n".join(
         textwrap.fill(line, 76, subsequent_indent="  " * line.startswith("- "), break_on_hyphens=False)
         for line in lines
@@ -67,7 +67,7 @@ def documents(press: Press) -> Iterator[Document]:
             message[name] = _one_line(value).replace("=?", "")
     # Encoded whole: left as it is, text such as =?utf-8?q?=0ABcc:?= would be decoded into a header of its own.
     message.set_raw("Subject", Header(_one_line(_subject(view)), "utf-8", header_name="Subject").encode())
-    message["Date"] = format_datetime(press.results.created)
+    message["Date"] = format_datetime(renderer.results.created)
     message["X-Unsent"] = "1"
     # base64, because sendmail stops reading at a line that holds only a full stop.
     message.set_content(text + "\n", cte="base64")

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from unconfuse.render.document import Document
-from unconfuse.render.press import Press
-from unconfuse.render.report import begin_report
+from unconfuse.render.renderer import Renderer
+from unconfuse.render.report_page import begin_report
 
 ENDINGS = (".html", ".htm")
 
 
-def documents(press: Press) -> Iterator[Document]:
-    yield Document("report.html", begin_report(press, paper=False)().encode())
+def documents(renderer: Renderer) -> Iterator[Document]:
+    yield Document("report.html", begin_report(renderer, paper=False)().encode())

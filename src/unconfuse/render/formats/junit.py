@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from unconfuse.model.results import GateResult, Results
 from unconfuse.render.document import Document
-from unconfuse.render.press import Press
+from unconfuse.render.renderer import Renderer
 from unconfuse.wording.phrases import printable
 
 ENDINGS = (".xml",)
@@ -21,8 +21,8 @@ def _as_gates(results: Results) -> Iterator[GateResult]:
         )
 
 
-def documents(press: Press) -> Iterator[Document]:
-    results = press.results
+def documents(renderer: Renderer) -> Iterator[Document]:
+    results = renderer.results
     gates = results.gates or list(_as_gates(results))
     counts = {
         "tests": str(len(gates) + len(results.failures)),

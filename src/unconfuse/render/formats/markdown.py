@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from unconfuse.render.document import Document
-from unconfuse.render.press import Press
+from unconfuse.render.renderer import Renderer
 from unconfuse.render.views.report import ReportView
 
 ENDINGS = (".md",)
 
 
-def documents(press: Press) -> Iterator[Document]:
-    yield Document("summary.md", press.page("summary.md", report=ReportView(press.results, paper=True)).encode())
+def documents(renderer: Renderer) -> Iterator[Document]:
+    yield Document("summary.md", renderer.page("summary.md", report=ReportView(renderer.results, paper=True)).encode())

@@ -7,10 +7,10 @@ from functools import cached_property
 
 from unconfuse.model.results import WORST_FIRST, ExperimentResult, Results, Verdict, superseded
 from unconfuse.render.views.comparison import ComparisonView
-from unconfuse.render.views.figures import question
-from unconfuse.render.views.matrix import MatrixTable, matrix_table
 from unconfuse.render.views.overview import Entry
 from unconfuse.render.views.report import ReportView
+from unconfuse.render.views.tables.figures import question
+from unconfuse.render.views.tables.matrix import MatrixTable, matrix_table
 from unconfuse.wording.numbers import count, percent
 from unconfuse.wording.phrases import kinds, names, plural, quoted, sentences, shortened
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from unconfuse.model.results import Estimate, Finding, Results
 from unconfuse.render.views.experiment import ExperimentView
-from unconfuse.render.views.figures import span
 from unconfuse.render.views.report import ReportView
-from unconfuse.render.views.slices import SliceTable
+from unconfuse.render.views.tables.figures import span
+from unconfuse.render.views.tables.slices import SliceTable
 from unconfuse.wording.numbers import amount, count, exactly, percent
 from unconfuse.wording.phrases import listed, long_date, names, plural, quoted, sentences, shortened
 

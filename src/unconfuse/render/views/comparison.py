@@ -7,8 +7,8 @@ from string import ascii_uppercase
 from unconfuse.model.results import Comparison, Definition, Difference, Estimate, Finding
 from unconfuse.render import palette
 from unconfuse.render.views.experiment import ExperimentView
-from unconfuse.render.views.figures import Gauge, gauge
-from unconfuse.render.views.matrix import Cell, MatrixTable, Row, column_headings
+from unconfuse.render.views.tables.figures import Gauge, gauge
+from unconfuse.render.views.tables.matrix import Cell, MatrixTable, Row, column_headings
 from unconfuse.wording.numbers import change, count, figure, p_value
 
 _MOST_CLASSES = 10

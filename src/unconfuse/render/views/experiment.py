@@ -14,10 +14,11 @@ from unconfuse.model.results import (
     Thresholds,
     WorkedFormula,
 )
-from unconfuse.render.curves import ScoreChart, score_chart
-from unconfuse.render.views.classes import ClassTable, class_table
-from unconfuse.render.views.figures import MetricRow, metric_row
-from unconfuse.render.views.matrix import (
+from unconfuse.render.charts.curves import ScoreChart, score_chart
+from unconfuse.render.views.repeats import Repeats, split_findings, symbols_of
+from unconfuse.render.views.tables.classes import ClassTable, class_table
+from unconfuse.render.views.tables.figures import MetricRow, metric_row
+from unconfuse.render.views.tables.matrix import (
     MOST_CLASSES_IN_A_TABLE,
     Cell,
     MatrixPicture,
@@ -26,8 +27,7 @@ from unconfuse.render.views.matrix import (
     matrix_picture,
     matrix_table,
 )
-from unconfuse.render.views.said import Said, split_findings, symbols_of
-from unconfuse.render.views.slices import SliceTable, slice_table
+from unconfuse.render.views.tables.slices import SliceTable, slice_table
 from unconfuse.wording.numbers import count
 from unconfuse.wording.phrases import in_a_sentence, kinds, plural, quoted
 
@@ -48,7 +48,7 @@ class ExperimentView:
     room_for_classes: int
     paper: bool
     curves_shown_elsewhere: bool = False
-    said: Said = field(default_factory=Said)
+    repeats: Repeats = field(default_factory=Repeats)
     is_abridged: bool = False
 
     @property
@@ -77,23 +77,23 @@ class ExperimentView:
 
     @cached_property
     def findings(self) -> tuple[list[Finding], list[Finding]]:
-        return split_findings([self.said.finding(each, self.result.name) for each in self._findings])
+        return split_findings([self.repeats.finding(each, self.result.name) for each in self._findings])
 
     @property
     def why(self) -> str:
         why = self.result.headline.why
-        return "" if self.said.earlier(why, self.result.name) else why
+        return "" if self.repeats.earlier(why, self.result.name) else why
 
     def steps(self, formula: WorkedFormula) -> list[Step]:
         """Only the numbers, if an earlier experiment has shown the symbols."""
-        return formula.steps[-1:] if self.said.earlier(symbols_of(formula), self.result.name) else formula.steps
+        return formula.steps[-1:] if self.repeats.earlier(symbols_of(formula), self.result.name) else formula.steps
 
     @cached_property
     def advice(self) -> list[Advice]:
         """Without what the verdict, a finding or an earlier experiment has said."""
-        above = {self.said.next_step, *(each.remedy for each in self._findings)}
+        above = {self.repeats.next_step, *(each.remedy for each in self._findings)}
         steps = (step for step in self.result.advice if step.text not in above)
-        return [step for step in steps if not self.said.earlier(step.text, self.result.name)]
+        return [step for step in steps if not self.repeats.earlier(step.text, self.result.name)]
 
     @cached_property
     def table(self) -> MatrixTable | None:

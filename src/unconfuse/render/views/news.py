@@ -6,7 +6,7 @@ from functools import cached_property
 from markupsafe import Markup
 
 from unconfuse.model.results import Comparison, Definition, Results, SinceLastRun
-from unconfuse.render.trend import marks_changes, positions, trend_chart
+from unconfuse.render.charts.trend import marks_changes, positions, trend_chart
 from unconfuse.wording.phrases import names
 
 _MOST_TRENDS_ON_PAPER, _MOST_TRENDS_ON_SCREEN = 6, 16

@@ -6,7 +6,7 @@ from unconfuse.model.results import Comparison, Leaderboard, Results, Status, Ve
 from unconfuse.render.templating import STATUS_WORDS
 from unconfuse.render.views.comparison import ChangeRow, change_rows
 from unconfuse.render.views.experiment import ExperimentView
-from unconfuse.render.views.figures import Gauge, MetricRow, gauges
+from unconfuse.render.views.tables.figures import Gauge, MetricRow, gauges
 from unconfuse.wording.phrases import plural, quoted, sentences
 
 

@@ -14,17 +14,17 @@ from unconfuse.model.results import (
     Results,
     superseded,
 )
-from unconfuse.render.curves import ScoreChart, overlayable, score_chart
+from unconfuse.render.charts.curves import ScoreChart, overlayable, score_chart
 from unconfuse.render.templating import STATUS_WORDS
 from unconfuse.render.views.abridging import abridged
 from unconfuse.render.views.comparison import ComparisonView
 from unconfuse.render.views.experiment import ExperimentView
-from unconfuse.render.views.figures import question
 from unconfuse.render.views.gates import FailedGate, failed_gates
-from unconfuse.render.views.matrix import MOST_CLASSES_IN_A_TABLE
 from unconfuse.render.views.news import News, news
 from unconfuse.render.views.overview import Entry, Group, groups
-from unconfuse.render.views.said import Said
+from unconfuse.render.views.repeats import Repeats
+from unconfuse.render.views.tables.figures import question
+from unconfuse.render.views.tables.matrix import MOST_CLASSES_IN_A_TABLE
 from unconfuse.wording.phrases import continued, names, quoted
 
 # Shared among the experiments, to keep the page well under 1 MB.
@@ -88,8 +88,8 @@ class ReportView:
         shown = self.experiments
         if self.paper and len(shown) > _ALL_IN_FULL_UP_TO:
             shown = [each for each in shown if each.result.name in self._foremost[:_FEWEST_IN_FULL]]
-        said = Said.by((each.result for each in shown), self.next_step, without_formulas=self.abridged)
-        return [replace(each, said=said, is_abridged=each.result.name in self.abridged) for each in shown]
+        repeats = Repeats.by((each.result for each in shown), self.next_step, without_formulas=self.abridged)
+        return [replace(each, repeats=repeats, is_abridged=each.result.name in self.abridged) for each in shown]
 
     @cached_property
     def detailed_names(self) -> set[str]:

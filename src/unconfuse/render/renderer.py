@@ -1,4 +1,4 @@
-"""What every format is given."""
+"""What every format is given: the results, the templates, and what an earlier format has already made."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Press:
+class Renderer:
     results: Results
     overrides: Path | None = None  # the user's templates
     helper: Helper | None = None
@@ -42,11 +42,11 @@ class Press:
         return self.results.to_json()
 
     def begin(self, work: Callable[..., T], *arguments: Any) -> Callable[[], T]:
-        """Start work(press, *arguments) in the helper, if there is one. Call what is returned to get its result."""
+        """Start work(renderer, *arguments) in the helper, if there is one. Call what is returned to get its result."""
         if self.helper is None:
             return partial(work, self, *arguments)
-        return self.helper.start(_with_a_press, work, self.json, self.overrides, *arguments)
+        return self.helper.start(_with_a_renderer, work, self.json, self.overrides, *arguments)
 
 
-def _with_a_press(work: Callable[..., T], json: bytes, overrides: Path | None, *arguments: Any) -> T:
-    return work(Press(Results.model_validate_json(json), overrides), *arguments)
+def _with_a_renderer(work: Callable[..., T], json: bytes, overrides: Path | None, *arguments: Any) -> T:
+    return work(Renderer(Results.model_validate_json(json), overrides), *arguments)

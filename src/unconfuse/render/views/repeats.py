@@ -10,20 +10,22 @@ _FINDINGS_IN_FULL = 3
 
 
 @dataclass(frozen=True)
-class Said:
+class Repeats:
     next_step: str = ""  # in the verdict
     first_by: dict[str, str] = field(default_factory=dict)  # each text, and the first experiment that has it
 
     @classmethod
-    def by(cls, experiments: Iterable[ExperimentResult], next_step: Advice, without_formulas: Container[str]) -> "Said":
-        said = cls(next_step.text)
+    def by(
+        cls, experiments: Iterable[ExperimentResult], next_step: Advice, without_formulas: Container[str]
+    ) -> "Repeats":
+        repeats = cls(next_step.text)
         for each in experiments:
             texts = (each.headline.why, *(one.message for one in each.findings), *(one.text for one in each.advice))
             worked = [] if each.name in without_formulas else each.worked
             symbols = (symbols_of(formula) for group in worked for formula in group.formulas)
             for text in (*texts, *symbols):
-                said.first_by.setdefault(text, each.name)
-        return said
+                repeats.first_by.setdefault(text, each.name)
+        return repeats
 
     def earlier(self, text: str, experiment: str) -> str | None:
         """The other experiment under which the page has this text."""

@@ -9,8 +9,8 @@ from markupsafe import Markup
 
 from unconfuse.model.results import Definition, TrendPoint
 from unconfuse.render import palette
-from unconfuse.render.drawing import DASHES, PAGE_WIDTH, drawn
-from unconfuse.render.views.names import display_names, text_width
+from unconfuse.render.charts.drawing import DASHES, PAGE_WIDTH, drawn
+from unconfuse.render.fitting import display_names, text_width
 from unconfuse.wording.numbers import figure, without_point_zero
 from unconfuse.wording.phrases import long_date
 

@@ -6,8 +6,8 @@ from markupsafe import Markup
 
 from unconfuse.model.results import ExperimentResult
 from unconfuse.render import palette
-from unconfuse.render.drawing import PAGE_WIDTH, drawn
-from unconfuse.render.views.names import brief_count, display_names, text_width
+from unconfuse.render.charts.drawing import PAGE_WIDTH, drawn
+from unconfuse.render.fitting import brief_count, display_names, text_width
 from unconfuse.wording.numbers import count
 
 if TYPE_CHECKING:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from statistics import quantiles
 
 from unconfuse.model.results import ClassResult, ExperimentResult
-from unconfuse.render.views.figures import Gauge, gauge
-from unconfuse.render.views.matrix import MOST_CLASSES_IN_A_TABLE
+from unconfuse.render.views.tables.figures import Gauge, gauge
+from unconfuse.render.views.tables.matrix import MOST_CLASSES_IN_A_TABLE
 
 _WORST_CLASSES = 12
 _LONG_NAME = 36

@@ -4,19 +4,19 @@ from collections.abc import Callable
 from importlib import import_module
 from threading import Thread
 
-from unconfuse.render.press import Press
+from unconfuse.render.renderer import Renderer
 
 
-def report_html(press: Press, paper: bool = False) -> str:
+def report_html(renderer: Renderer, paper: bool = False) -> str:
     from unconfuse.render.views.report import ReportView
 
-    return press.page("report.html", report=ReportView(press.results, paper), paper=paper)
+    return renderer.page("report.html", report=ReportView(renderer.results, paper), paper=paper)
 
 
-def begin_report(press: Press, paper: bool) -> Callable[[], str]:
-    if paper not in press.pages:
-        press.pages[paper] = press.begin(report_html, paper)
-    return press.pages[paper]
+def begin_report(renderer: Renderer, paper: bool) -> Callable[[], str]:
+    if paper not in renderer.pages:
+        renderer.pages[paper] = renderer.begin(report_html, paper)
+    return renderer.pages[paper]
 
 
 def warm_up(with_charts: bool) -> None:
@@ -29,4 +29,4 @@ def warm_up(with_charts: bool) -> None:
 
 def expect_charts() -> None:
     """Load matplotlib in a thread, so that a report that turns out to have no chart does not wait for it."""
-    Thread(target=import_module("unconfuse.render.drawing").load_matplotlib, daemon=True).start()
+    Thread(target=import_module("unconfuse.render.charts.drawing").load_matplotlib, daemon=True).start()

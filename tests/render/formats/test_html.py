@@ -1,32 +1,16 @@
-import io
 import re
 
 import numpy as np
 import pytest
-from helpers import ROOT, document, from_config, pdf_pages, report_html, visible_text
-from pypdf import PdfReader
+from helpers import (
+    from_config,
+    pdf_pages,
+    report_html,
+    visible_text,
+)
+from rendered import example, pdf
 
-from unconfuse import evaluate, pipeline
-from unconfuse.config import loading
-from unconfuse.render.printing import print_pdf
-from unconfuse.run import Run
-
-
-def example(name):
-    return pipeline.compute(loading.from_file(ROOT / "configs" / f"{name}.yaml"), Run())
-
-
-def pdf(results):
-    return document(results, "pdf").content
-
-
-def test_page_one_of_the_imbalanced_example_tells_the_truth(caplog):
-    content = pdf(example("imbalanced"))
-    pages = pdf_pages(content)
-    assert "found 0 of 220" in pages[0] and "94.6% accuracy is below the 95.9% of always guessing" in pages[0]
-    assert f"1 / {len(pages)}" in pages[0] and len(PdfReader(io.BytesIO(content)).outline[1]) > 5
-    logged = [record.message for record in caplog.records if record.levelname in ("WARNING", "ERROR")]
-    assert [each for each in logged if "HarfBuzz-Subset" not in each] == []  # That one is about the machine.
+from unconfuse import evaluate
 
 
 def test_the_hunger_report_teaches_with_its_own_counts():
@@ -73,13 +57,7 @@ def test_labels_stay_text(size):
     assert all(label in visible_text(page) for label in labels[:3])
 
 
-def test_the_pdf_reads_nothing_from_disk(tmp_path):
-    (tmp_path / "secret.txt").write_text("secret")
-    page = f'<link rel="attachment" href="{(tmp_path / "secret.txt").as_uri()}"><p>hello'
-    assert not PdfReader(io.BytesIO(print_pdf("a.pdf", page, example("hunger")).content)).attachments
-
-
-def test_a_missing_font_names_the_label_and_a_package():
-    results = evaluate(["a", "x\U00103456"], ["a", "x\U00103456"]).results
-    (warning,) = document(results, "pdf").warnings
-    assert "“x\U00103456”" in warning and "fonts-noto" in warning
+def test_the_guide_to_a_multi_label_report_promises_no_single_matrix():
+    report = evaluate([["a"], ["a", "b"], []], [["a"], ["b"], []], task="multilabel")
+    text = visible_text(report_html(report.results))
+    assert "Each label has its own matrix" in text and "The diagonal is right" not in text

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from unconfuse.model.results import ERROR_RATES, Definition, ExperimentResult
-from unconfuse.render.views.figures import Gauge, gauges, span
+from unconfuse.render.views.tables.figures import Gauge, gauges, span
 from unconfuse.wording.numbers import figure
 from unconfuse.wording.phrases import quoted, shortened
 

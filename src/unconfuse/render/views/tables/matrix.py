@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from unconfuse.model.results import ClassResult, ExperimentResult
 from unconfuse.render import palette
-from unconfuse.render.views.names import brief_count, display_names, text_width
+from unconfuse.render.fitting import brief_count, display_names, text_width
 from unconfuse.wording.numbers import count, percent
 
 MOST_CLASSES_IN_A_TABLE = 15
@@ -120,7 +120,7 @@ def matrix_table(experiment: ExperimentResult, *, in_plain_words: bool = False) 
 
 
 def matrix_picture(experiment: ExperimentResult, key: str) -> MatrixPicture:
-    from unconfuse.render.heatmap import heatmap
+    from unconfuse.render.charts.heatmap import heatmap
 
     shown = list(range(len(experiment.classes)))
     if len(shown) > _MOST_CLASSES_DRAWN_WHOLE:

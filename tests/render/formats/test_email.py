@@ -1,0 +1,63 @@
+import re
+import smtplib
+import socket
+
+import numpy as np
+import pytest
+from aiosmtpd.controller import Controller
+from helpers import (
+    document,
+    from_config,
+    pdf_pages,
+)
+from rendered import USELESS, parsed, parts
+
+
+def test_the_email_arrives_whole():
+    class Mailbox:
+        async def handle_DATA(self, server, session, envelope):
+            self.envelope = envelope
+            return "250 OK"
+
+    headers = {"from": "Zoë <a@example.com>", "to": ["b@example.com", "c@example.com"]}
+    results = from_config(experiments=[USELESS], email=headers, descriptions={"failure": "failures"})
+    sent, mailbox = parsed(document(results, "email").content), Mailbox()
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    server = Controller(mailbox, hostname="127.0.0.1", port=port, server_hostname="localhost")
+    server.start()
+    try:
+        with smtplib.SMTP("127.0.0.1", port, local_hostname="localhost") as client:
+            client.send_message(sent)
+    finally:
+        server.stop()
+    received = parsed(mailbox.envelope.content)
+    text, html, attachments = parts(received)
+    assert mailbox.envelope.rcpt_tos == headers["to"] and parts(received) == parts(sent)
+    assert (
+        received["Subject"] == "[Critical] detector: The model found 0 of 220 failures." and received["X-Unsent"] == "1"
+    )
+    assert "Of 220 failures, it found 0" in text and "Accuracy: How often is it right?" in text
+    assert attachments == [document(results, "pdf").content] and not re.search("<svg|<script|<style|data:", html)
+
+
+def test_the_email_and_the_brief_stay_short_however_many_experiments():
+    classes = [f"{number} " + "<&>" * 300 for number in range(5)]
+    experiments = [
+        {"name": f"{number}" + "&" * 900, "matrix": (np.eye(5, dtype=int) * 9 * number + 3).tolist()}
+        for number in range(31)
+    ]
+    results = from_config(
+        experiments=experiments, defaults={"classes": classes}, audience="stakeholder", baseline=experiments[30]["name"]
+    )
+    message = parsed(document(results, "email").content)
+    assert len(message.get_body(("html",)).as_bytes()) < 60_000 and len(pdf_pages(parts(message)[2][0])) <= 2
+    assert "p = " not in parts(message)[0] and "p < " not in parts(message)[0]
+
+
+@pytest.mark.parametrize("address", ['"a@example.com\\nBcc: b@example.com"', "nobody", "a@example.com; b@example.com"])
+def test_a_bad_address_is_refused(project, address):
+    assert "line 1" in project.config_refusal(
+        f"email: {{to: {address}}}\nexperiments: [{{name: m, matrix: [[1, 0], [0, 1]]}}]"
+    )
