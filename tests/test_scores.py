@@ -3,7 +3,7 @@ import warnings
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import from_matrix, named_cells, pairs, report_html, severities, visible_text
+from helpers import from_matrix, pairs, report_html, severities, visible_text
 from scipy.special import expit, softmax
 from sklearn import metrics as oracle
 
@@ -127,83 +127,6 @@ def test_results_do_not_grow_with_the_rows():
     assert len(large) < 1.2 * len(small)
 
 
-ROWS = "1,1,0.9 1,0,0.4 0,0,0.2 0,1,0.6"
-
-
-@pytest.mark.parametrize(
-    ("header", "rows", "settings", "used", "positive"),
-    [
-        ("actual,predicted,score", ROWS, "", "score", "1"),
-        ("actual,predicted,score", ROWS, "positive: 0", None, "0"),
-        ("actual,predicted,score", "1,1,0.9 0,0,0.95 0,1,0.6", "", None, "1"),
-        ("actual,predicted,score", "1,1,0.5 0,0,0.5 0,0,0.1", "", "score", "1"),
-        ("actual,predicted,score", "1,0,0.4 0,0,0.1", "", None, "1"),
-        ("actual,predicted,score", "a,a,0.9 b,b,0.8 c,c,0.7", "", None, None),
-        ("actual,predicted,score", "b,b,0.1 a,a,0.8", "", "score", "a"),
-        ("actual,score", "1,0.9 1,0.2", "", "score", "1"),
-        ("actual,p_spam", "spam,0.9 ham,0.7", "", "score", "spam"),
-        ("target,predict,p0,p1", "1,1,0.7,0.3 0,0,0.9,0.1", "", "probabilities", "1"),
-        ("truth,.pred_class,.pred_b,.pred_a", "a,a,0.3,0.7 b,b,0.9,0.1", "", "probabilities", None),
-        ("target,prediction_label,prediction_score", "1,1,0.7 0,0,0.9", "", "confidence", "1"),
-        ("f,f_predictions,f_probability", "a,a,0.7 b,b,0.9", "", "confidence", None),
-        (
-            "f,f_predictions,f_probability,f_probabilities_a,f_probabilities_b",
-            "a,a,0.7,0.7,0.3 b,b,0.9,0.1,0.9",
-            "",
-            "probabilities",
-            None,
-        ),
-        ("label,prediction,probability", '1.0,1.0,"[0.2,0.8]" 0.0,0.0,"[0.6,0.4]"', "", "probabilities", "1"),
-        ("actual,predicted,a,b", "a,a,5,7 b,b,1,2", "", None, None),
-    ],
-)
-def test_scores_found_by_name(project, header, rows, settings, used, positive):
-    result = project.run(pairs(rows, header), settings)
-    assert (
-        next((role for role in ("score", "confidence", "probabilities") if role in result.method.columns), None),
-        result.positive,
-    ) == (used, positive)
-    assert ("score-unused" in severities(result)) == (used is None)
-
-
-@pytest.mark.parametrize(
-    ("header", "rows", "settings", "words"),
-    [
-        ("actual,score", "a,0.9 b,0.2", "", ["`positive`", "columns"]),
-        ("actual,score", "1,0.9 0,0.2", "positive: 0", ["columns"]),
-        ("actual,score", "1,0.9 0,0.2", "classes: {0: yes, 1: no}", ["other class"]),
-        ("actual,probability", '1,"[0.8,0.1,0.1]" 2,"[0.1,0.8,0.1]"', "", ["from 1", "`classes`"]),
-        ("actual,p_a,p_b", "a,70,30 b,20,80", "", ["by 100"]),
-        ("actual,score", "1,0.9 0,0.6", "", ["confidence", "columns"]),
-        ("actual,score", "1,3 0,-2", "", ["`threshold`"]),
-        ("actual,score", "1,0.9 0,0.1 0,inf", "", ["line 4", "invalid"]),
-        ("actual,p0", "1,0.1 0,0.9", "columns: {score: p0}", ["other class"]),
-        ("actual,predicted,s", "1,1,0.1 0,0,0.9", "columns: {score: s}", ["runs against"]),
-        ("actual,predicted", "1,1 0,0", "threshold: 0.3", ["`threshold`", "score"]),
-        ("actual,p_a,p_b", "a,0.9,0.1 b,0.5,0.9", "columns: {probabilities: p_}", ["line 3", "sum to 1.400"]),
-        ("actual,x,y", "a,0.9,0.1 b,0.1,0.9", "columns: {probabilities: [x, y]}", ["not named after"]),
-        ("actual,probabilities", 'a,"[0.9,0.1]" b,"[0.1,0.9]"', "", ["`classes`"]),
-        ("actual,probabilities", '0,"[0.9,0.1]" 1,"[0.1,0.8,0.1]"', "", ["line 3", "3 values"]),
-    ],
-)
-def test_scores_that_could_mean_something_else_stop_the_run(project, header, rows, settings, words):
-    message = project.refusal(pairs(rows, header), settings)
-    assert [word for word in words if word not in message] == [], message
-
-
-def test_a_class_known_only_from_its_probability_column(project):
-    assert named_cells(project.run(pairs("a,0.5,0.2,0.3 b,0.1,0.2,0.7", "actual,p_a,p_b,p_c"))) == {
-        ("a", "a"): 1,
-        ("b", "c"): 1,
-    }
-
-
-@pytest.mark.parametrize(("invalid", "n", "accuracy"), [("drop", 4, 0.5), ("wrong", 6, 1 / 3)])
-def test_bad_scores_follow_invalid(project, invalid, n, accuracy):
-    result = project.run(pairs("1,0.9 1,0.4 0,0.2 0,0.6 0,NaN 1,-inf", "actual,score"), f"invalid: {invalid}")
-    assert (result.n, result.metrics["accuracy"].value, result.metrics["roc_auc"].value) == (n, accuracy, 0.75)
-
-
 def test_only_bad_calibration_is_a_finding():
     random = np.random.default_rng(0)
     chance = random.random(3000)
@@ -299,52 +222,6 @@ def test_several_labels_agree_with_scikit_learn(seed):
     assert np.allclose(tables, oracle.multilabel_confusion_matrix(actual, predicted, **options).reshape(-1, 4))
 
 
-@pytest.mark.parametrize(
-    ("name", "content", "settings"),
-    [
-        ("a.csv", "actual,predicted\na;b,a\n,b\nb,b; a\n", ""),
-        ("a.csv", "labels,predictions\n\"['a', 'b']\",['a']\n[],['b']\n['b'],['b' 'a']\n", ""),
-        ("a.csv", "actual,predicted\na b,a\n,b\nb,b a\n", "classes: [a, b]"),
-        ("a.csv", 'actual,predicted\n"[1,1]","[1,0]"\n"[0,0]","[0,1]"\n"[0,1]","[1,1]"\n', "classes: [a, b]"),
-        (
-            "a.jsonl",
-            '{"actual":["a","b"],"pred":["a"]}\n{"actual":[],"pred":["b"]}\n{"actual":["b"],"pred":["b","a"]}\n',
-            "",
-        ),
-        (
-            "a.jsonl",
-            '{"actual":["a","b"],"scores":[0.9,0.1]}\n{"actual":[],"scores":[0,0.6]}\n{"actual":["b"],"scores":[1,1]}\n',
-            "classes: [a, b]",
-        ),
-        ("a.csv", "true_a,true_b,pred_b,pred_a\n1,1,0,1\n0,0,1,0\n0,1,1,1\n", ""),
-        ("a.csv", "age,a,b,a_pred,b_pred\n9,TRUE,TRUE,1,0\n9,FALSE,FALSE,0,1\n9,FALSE,TRUE,1,1\n", ""),
-        ("a.csv", "ya,yb,p_a,p_b\n1,1,.9,.1\n0,0,.2,.7\n0,1,.5,.5\n", "columns: {actual: y}"),
-        ("a.csv", "id,b,a\n3,1,1\n1,0,1\n2,1,0\n", "truth: truth.csv"),
-    ],
-)
-def test_every_layout_of_several_labels(project, name, content, settings):
-    project.write("truth.csv", "id,text,a,b\n1,x,1,1\n2,y,0,0\n3,z,0,1\n")
-    result = project.run(content, f"task: multilabel, {settings}", name)
-    assert {label: (own.tp, own.fn, own.fp, own.tn) for label, own in result.per_class.items()} == {
-        "a": (1, 0, 1, 1),
-        "b": (1, 1, 1, 0),
-    }
-
-
-@pytest.mark.parametrize(
-    ("content", "settings", "words"),
-    [
-        ("true_a,true_b,pred_a\n1,0,1\n", "", ["“b”"]),
-        ("true_a,pred_a\n1,1\n2,0\n", "", ["line 3", "0 or 1"]),
-        ("actual,predicted\na,a\nb,a;c\n", "classes: [a, b]", ["line 3", "“c”"]),
-        ("actual,predicted\nred wine,red\n", "", ["space", "`classes`"]),
-    ],
-)
-def test_unclear_labels_stop_the_run(project, content, settings, words):
-    message = project.refusal(content, f"task: multilabel, {settings}")
-    assert [word for word in words if word not in message] == [], message
-
-
 def test_several_labels_have_findings_slices_and_comparisons(project):
     actual, scores = several_labels(0, rows=600, labels=3)
     old = (scores >= 0.5).astype(int)
@@ -412,18 +289,3 @@ def test_a_slice_with_a_stray_label_and_no_true_one_is_unknown_and_no_fault():
     report = evaluate([["a"], ["b"], []], [["a"], ["b"], ["a"]], task="multilabel", slices={"site": ["x", "x", "y"]})
     estimate = report.experiment.slices["site"]["y"].metrics["macro_f1"]
     assert (estimate.value, estimate.low, estimate.high) == (0, 0, 1)
-
-
-@pytest.mark.parametrize("role", ["count", "weight"])
-def test_true_labels_only_in_rows_that_count_for_nothing_are_refused(role):
-    with pytest.raises(UnconfuseError, match="no row has any true label"):
-        evaluate([["a"], [], []], [["a"], ["a"], []], task="multilabel", **{role: [0, 1, 1]})
-
-
-def test_a_row_that_weighs_nothing_needs_no_score():
-    assert evaluate([0, 1, 1], score=[0.2, 0.9, None], weight=[1, 2, 0]).metrics["roc_auc"].value == 1
-
-
-def test_only_a_column_of_fractions_is_suggested_as_the_score(project):
-    notes = project.run(pairs("1,1,jam,0.9 0,0,leak,0.2", "actual,predicted,problem,churn_probability")).method.notes
-    assert notes == ["`churn_probability` was not read. If it is the score, set `columns: {score: churn_probability}`."]

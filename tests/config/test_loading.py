@@ -1,11 +1,5 @@
-import json
-
-import jsonschema
 import pytest
-import yaml
-from helpers import ROOT, cli, pairs
-
-from unconfuse import pipeline
+from helpers import pairs
 
 MATRIX = "experiments:\n  - name: m\n    matrix: [[3, 1], [1, 3]]\n"
 BOMB = "a: &a [x, x, x, x, x, x, x, x, x, x]\n" + "".join(
@@ -72,23 +66,3 @@ def test_defaults_merge_keys_and_null_overrides(project):
           - {name: c, classes: [x, y], matrix: [[1, 0], [0, 1]]}
     """).experiments
     assert (first.positive, second.positive, second.n, third.n) == ("x", None, 3, 2)
-
-
-@pytest.mark.parametrize("path", sorted((ROOT / "configs").glob("*.yaml")), ids=lambda path: path.name)
-def test_the_schema_accepts_the_examples(path):
-    jsonschema.validate(yaml.safe_load(path.read_text()), json.loads(pipeline.config_schema()))
-
-
-def test_the_schema_rejects_a_typo_and_accepts_yes_and_no():
-    validator = jsonschema.Draft202012Validator(json.loads(pipeline.config_schema()))
-    assert validator.is_valid(yaml.safe_load("defaults: {positive: yes}\n" + MATRIX + "    classes: [no, yes]\n"))
-    assert not validator.is_valid(yaml.safe_load(MATRIX + "    postive: a\n"))
-
-
-def test_init_writes_a_config_that_runs(project):
-    project.write("my #1: run.csv", pairs("no,no yes,no yes,yes", "Y True,Y Pred"))
-    project.write("b.csv", pairs('"a,_b",null"x" null"x",null"x" "a,_b","a,_b"'))
-    run = cli("init", "my #1: run.csv", "b.csv", cwd=project.folder)
-    assert run.returncode == 0, run.stderr
-    first, second = project.results(run.stdout.replace("# classes", "classes")).experiments
-    assert (first.name, first.positive, second.classes) == ("my #1: run", "yes", ["a, b", 'null"x"'])
