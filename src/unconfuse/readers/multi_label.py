@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.limits import MAX_CLASSES
-from unconfuse.model.observations import NO_ANSWER, Amounts, Flags, Floats, Observations, Reading, Scores
+from unconfuse.model.observations import Amounts, Flags, Floats, Observations, Reading, Scores
 from unconfuse.readers.columns.number_tables import read_columns, read_lists
 from unconfuse.readers.columns.per_label import find_label_columns
 from unconfuse.readers.columns.probabilities import ClassColumns
@@ -17,7 +17,7 @@ from unconfuse.readers.columns.roles import Roles, by_usual_name, is_off, own_id
 from unconfuse.readers.columns.scoring import check_threshold_in_reach, reaches, within_unit_range
 from unconfuse.readers.labels import mismatches
 from unconfuse.readers.labels.classes import Classes
-from unconfuse.readers.labels.invalid import bad_label
+from unconfuse.readers.labels.invalid import bad_label, no_answer_name
 from unconfuse.readers.labels.lists import ListColumn, holds_a_value_per_label, split_cells
 from unconfuse.readers.labels.resolving import resolve_labels
 from unconfuse.readers.rows.loading import Loaded, add_row_roles, finished, load
@@ -36,6 +36,7 @@ class _Labelled:
     columns: dict[str, str]
     scores: Scores = field(default_factory=Scores)
     notes: list[str] = field(default_factory=list)
+    no_answer: int | None = None
 
 
 def read_multi_label(
@@ -66,6 +67,7 @@ def read_multi_label(
         amounts=loaded.amounts,
         reading=Reading(columns=labelled.columns | loaded.columns(), notes=[*loaded.notes, *labelled.notes]),
         scores=labelled.scores,
+        no_answer=labelled.no_answer,
         in_row_order=loaded.one_row_each,
         ids=loaded.ids,
     )
@@ -185,7 +187,7 @@ def _from_lists(
         mismatches.check_sizes(column)
     labelling = resolve_labels(label_columns, declared)
     codes = dict(zip(items, labelling.codes(label_columns), strict=True))
-    classes, bad = labelling.classes, np.zeros(len(loaded.predictions), bool)
+    classes, bad, no_answer = labelling.classes, np.zeros(len(loaded.predictions), bool), None
     if (
         len(codes) == 2
         and len(codes["predicted"])
@@ -201,14 +203,23 @@ def _from_lists(
         if settings.invalid == "drop":
             bad |= items[role].records_with(own < 0)
         elif settings.invalid == "wrong" and role == "predicted":
-            classes = replace(classes, names=[*classes.names, NO_ANSWER])
-            codes[role] = np.where(own < 0, len(classes.names) - 1, own)
+            no_answer = len(classes.names)
+            classes = replace(classes, names=[*classes.names, no_answer_name(classes.names)])
+            codes[role] = np.where(own < 0, no_answer, own)
         else:
             cells = items[role].cell_of_item
             rows = loaded.amounts.summed(lists[role].codes, len(lists[role].cells)).rows[cells]
             raise bad_label(role, items[role].labels, own, own < 0, Amounts.counted(rows))
     tables = {role: items[role].table(own, len(classes.names)) for role, own in codes.items()}
-    return _Labelled(classes, tables.get("actual"), tables.get("predicted"), bad, columns, notes=labelling.merges())
+    return _Labelled(
+        classes,
+        tables.get("actual"),
+        tables.get("predicted"),
+        bad,
+        columns,
+        notes=labelling.merges(),
+        no_answer=no_answer,
+    )
 
 
 def _from_values(

@@ -8,7 +8,7 @@ import numpy as np
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.limits import MAX_CLASSES
-from unconfuse.model.observations import NO_ANSWER, Amounts, Ints, Observations, Reading
+from unconfuse.model.observations import Amounts, Ints, Observations, Reading
 from unconfuse.readers.columns.numbers import holds_fractions
 from unconfuse.readers.columns.probabilities import find_class_columns, unseen_classes
 from unconfuse.readers.columns.roles import (
@@ -23,7 +23,7 @@ from unconfuse.readers.columns.roles import (
 from unconfuse.readers.columns.scoring import Scoring
 from unconfuse.readers.labels import mismatches
 from unconfuse.readers.labels.classes import Classes
-from unconfuse.readers.labels.invalid import bad_label, bad_score
+from unconfuse.readers.labels.invalid import bad_label, bad_score, no_answer_name
 from unconfuse.readers.labels.positive import choose_positive, usual_partner
 from unconfuse.readers.labels.resolving import resolve_labels
 from unconfuse.readers.rows.loading import Loaded, add_row_roles, finished, load
@@ -221,15 +221,13 @@ def _with_no_answer(observations: Observations) -> Observations:
     unanswered = observations.predicted < 0
     if not (unanswered & (observations.amounts.rows > 0)).any():
         return observations
-    if NO_ANSWER in observations.classes:
-        raise UnconfuseError(
-            f"`invalid: wrong` needs the class name {NO_ANSWER} for itself. Rename that class.", setting="invalid"
-        )
+    name = no_answer_name(observations.classes)
     rows = plural(observations.amounts.rows[unanswered].sum(), "row")
-    notes = [*observations.reading.notes, f"{rows} with no valid prediction counted as wrong, under {NO_ANSWER}."]
+    notes = [*observations.reading.notes, f"{rows} with no valid prediction counted as wrong, under {name}."]
     return replace(
         observations,
-        classes=[*observations.classes, NO_ANSWER],
+        classes=[*observations.classes, name],
+        no_answer=len(observations.classes),
         predicted=np.where(unanswered, len(observations.classes), observations.predicted),
         reading=replace(observations.reading, notes=notes),
     )

@@ -15,3 +15,18 @@ def test_no_answer_is_wrong_for_either_class(project):
         0.75,
         1,
     ]
+
+
+def test_a_real_class_may_have_the_name_of_no_answer(project):
+    rows = pairs("a,a*3 (no_answer),(no_answer)*2 (no_answer),a")
+    costs = "costs: {a: {(no answer): 2}, (no answer): {a: 6}}"
+    plain = project.run(rows, f"classes: [a, (no answer)], {costs}")
+    assert plain.no_answer is None and plain.metrics["cost_per_row"].value == 1
+    both = project.run(rows + "a,\n", "invalid: wrong")
+    assert both.no_answer == "(no answer 2)" and named_cells(both)["a", "(no answer 2)"] == 1
+    assert both.per_class["(no answer)"].tp == 2
+
+
+def test_a_stray_label_among_several_is_no_answer(project):
+    result = project.run(pairs("a;b,a;c b,b"), "task: multilabel, classes: [a, b], invalid: wrong")
+    assert result.no_answer == "(no answer)" and result.per_class["(no answer)"].fp == 1

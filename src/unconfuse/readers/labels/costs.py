@@ -2,8 +2,9 @@
 
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError, did_you_mean
-from unconfuse.model.observations import NO_ANSWER, Costs, Observations
+from unconfuse.model.observations import Costs, Observations
 from unconfuse.readers.labels.classes import Classes
+from unconfuse.readers.labels.invalid import no_answer_name
 from unconfuse.wording.phrases import names, quoted
 
 _MISS, _FALSE_ALARM, _DEFAULT = "false_negative", "false_positive", "default"
@@ -34,16 +35,17 @@ def resolve_costs(settings: Experiment, observations: Observations, declared: Cl
         return index
 
     # The cost of no answer may be given for a run in which every row has one.
+    unneeded = no_answer_name(classes.names) if observations.no_answer is None else None
     listed = {
         (number(actual), number(predicted)): cost
         for actual, row in by_class.items()
         for predicted, cost in row.items()
-        if predicted != NO_ANSWER or NO_ANSWER in classes.names
+        if predicted != unneeded
     }
     if _DEFAULT not in flat:
         size = len(classes.names)
         mistakes = ((row, column) for row in range(size) for column in range(size) if row != column)
-        if gap := next((pair for pair in mistakes if pair not in listed and classes.names[pair[0]] != NO_ANSWER), None):
+        if gap := next((pair for pair in mistakes if pair not in listed and pair[0] != observations.no_answer), None):
             raise _refusal(
                 f"does not say what answering {quoted(classes.names[gap[1]])} for {quoted(classes.names[gap[0]])} "
                 f"costs. Add it, or add `{_DEFAULT}: 1` for every mistake that is not listed."
@@ -53,7 +55,7 @@ def resolve_costs(settings: Experiment, observations: Observations, declared: Cl
 
 def _two_kinds(miss: float, false_alarm: float, observations: Observations) -> Costs:
     positive, classes = observations.positive, observations.classes
-    if len(classes) - (classes[-1] == NO_ANSWER) > 2:
+    if len(classes) - (observations.no_answer is not None) > 2:
         raise _refusal("of false negatives and positives fits two classes. Give it by pair: {ACTUAL: {PREDICTED: 5}}.")
     if positive is None:
         raise _refusal(f"needs to know which of {names(classes[:2])} is positive. Set `positive`.")

@@ -1,7 +1,10 @@
 """The `invalid` setting: what happens to rows with a missing label or score, or a label outside `classes`."""
 
+from collections.abc import Collection
+from itertools import chain, count
+
 from unconfuse.errors import UnconfuseError
-from unconfuse.model.observations import Amounts, Flags, Ints
+from unconfuse.model.observations import NO_ANSWER, Amounts, Flags, Ints
 from unconfuse.readers.labels.resolving import UNLISTED
 from unconfuse.readers.rows.records import Labels, Records
 from unconfuse.readers.table import SOLE_COLUMN
@@ -9,6 +12,11 @@ from unconfuse.wording.phrases import plural, quoted
 
 _DROP = "set `invalid: drop` to leave such rows out"
 _WRONG = "`invalid: wrong` to count them as mistakes"
+
+
+def no_answer_name(classes: Collection[str]) -> str:
+    """A name for the class that stands for a missing answer, which no real class has."""
+    return next(name for name in chain([NO_ANSWER], (f"(no answer {n})" for n in count(2))) if name not in classes)
 
 
 def bad_label(role: str, column: Labels, codes: Ints, bad: Flags, amounts: Amounts) -> UnconfuseError:
