@@ -15,7 +15,8 @@ from unconfuse import pipeline
 from unconfuse.config import loading
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.results import ClassResult, Estimate, ExperimentResult, Finding, Results, Verdict
-from unconfuse.results_file import read_results
+from unconfuse.output.documents import page, write_one
+from unconfuse.output.stored_results import read_results
 from unconfuse.run import Run, run_time
 
 PathLike = str | os.PathLike[str]
@@ -87,7 +88,7 @@ class Report:
         """Write one document, in the format that the file's ending names."""
         target = Path(path).expanduser()
         run = Run()
-        pipeline.save(self.results, run, target)
+        write_one(self.results, run, target)
         _raise_or_warn(run)
         return target
 
@@ -96,9 +97,9 @@ class Report:
 
     def _repr_html_(self) -> str:
         # A frame keeps the report's styles and the notebook's apart.
-        page = html.escape(pipeline.page(self.results))
+        source = html.escape(page(self.results))
         return (
-            f'<div><iframe srcdoc="{page}" title="Classifier report" '
+            f'<div><iframe srcdoc="{source}" title="Classifier report" '
             'style="width:100%;height:46em;border:0"></iframe></div>'
         )
 

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from unconfuse.errors import UnconfuseError, choices
-from unconfuse.files import write_atomically
 from unconfuse.model.results import FORMAT, Comparison, Failure, GateResult, Results, RunStamp
-from unconfuse.render.document import Document
+from unconfuse.output.documents import write_all
 from unconfuse.run import Run, now
 from unconfuse.version import __version__
 
@@ -19,32 +17,11 @@ if TYPE_CHECKING:
     from unconfuse.compute.experiment import Evaluated
     from unconfuse.compute.pairing import Pair
     from unconfuse.config.loading import Job
-    from unconfuse.helper import Helper
     from unconfuse.history.past import Past
     from unconfuse.history.summary import ExperimentSummary
     from unconfuse.readers.table import Table
 
-_LARGE_INPUT_BYTES = 100_000_000
 _ALWAYS_DEFINED = ("precision", "recall", "f1", "specificity", "false_positive_rate", "false_negative_rate")
-
-
-@contextmanager
-def rendering_helper(formats: Sequence[str], job: Job | None = None) -> Iterator[Helper | None]:
-    """Only for a process that has started no thread, so not for the Python API."""
-    from unconfuse.helper import Helper
-    from unconfuse.render.report_page import warm_up
-
-    # Reading a large file needs both cores, so the helper does not then load matplotlib on the off chance.
-    paths = [job.path(name) for each in job.config.experiments for name in each.predictions or ()] if job else []
-    is_small = sum(path.stat().st_size for path in paths if path.is_file()) < _LARGE_INPUT_BYTES
-    helper = (
-        Helper.if_worthwhile(lambda: warm_up(is_small)) if {"html", "pdf", "email", "card"} & set(formats) else None
-    )
-    try:
-        yield helper
-    finally:
-        if helper:
-            helper.stop()
 
 
 def compute(job: Job, run: Run, table: Table | None = None) -> Results:
@@ -73,7 +50,7 @@ def build(job: Job, run: Run, folder: Path | None = None, formats: Sequence[str]
                 held.enter_context(locked(job.path(config.history)))
                 past = _past(job, run)
         results, summaries = _conclude(job, run, evaluated, failures, past)
-        documents = _write(results, run, folder or job.path(config.output), formats or config.formats, templates)
+        documents = write_all(results, run, folder or job.path(config.output), formats or config.formats, templates)
         if past:
             _archive(past, results, summaries, evaluated, documents, job, run)
     return results
@@ -82,7 +59,7 @@ def build(job: Job, run: Run, folder: Path | None = None, formats: Sequence[str]
 def render(results: Results, run: Run, folder: Path, formats: Sequence[str], templates: Path | None = None) -> None:
     if (folder / "summary.json").exists() and folder.resolve().parent.name == "runs":
         raise UnconfuseError("That folder is an archived run, which is never changed. Choose another with -o.")
-    _write(results, run, folder, formats or results.presentation.formats, templates)
+    write_all(results, run, folder, formats or results.presentation.formats, templates)
 
 
 def _evaluate(job: Job, run: Run, table: Table | None) -> tuple[list[Evaluated], list[Failure]]:
@@ -98,10 +75,8 @@ def _evaluate(job: Job, run: Run, table: Table | None) -> tuple[list[Evaluated],
         run.progress(f"Evaluating {settings.name} ({index + 1} of {len(experiments)})")
         try:
             observations = read_experiment(settings, job.folder, paired=paired, table=table)
-            if run.helper and observations.scores.score is not None and not evaluated:
-                from unconfuse.render.report_page import expect_charts
-
-                run.helper.start(expect_charts)
+            if run.second and observations.scores.score is not None and not evaluated:
+                run.second.expect_charts()
             evaluated.append(evaluate(observations, settings, paired=paired))
             del observations  # before the next experiment's are read
         except UnconfuseError as error:
@@ -211,40 +186,6 @@ def _gates(
     return results, dropped
 
 
-def _write(
-    results: Results, run: Run, folder: Path, formats: Sequence[str], templates: Path | None
-) -> dict[str, bytes]:
-    """Each document is written as soon as it is made, and returned even if it could not be."""
-    from unconfuse.render import formats as writers
-    from unconfuse.render.renderer import Renderer
-    from unconfuse.render.spreadsheets import mistake_lists
-
-    renderer, documents, errors_before = Renderer(results, templates, run.helper), {}, len(run.errors)
-
-    def keep(made: Iterable[Document]) -> None:
-        for document in made:
-            documents[document.name] = document.content
-            run.warnings += document.warnings
-            if run.written or len(run.errors) == errors_before:  # If the first write failed, so would all the others.
-                with run.carrying_on():
-                    write_atomically(folder / document.name, document.content)
-                    run.written.append(folder / document.name)
-
-    if templates:
-        from unconfuse.render.overrides import idle_overrides
-
-        run.warnings += idle_overrides(templates)
-    names = writers.in_working_order(renderer, formats)
-    keep([Document("results.json", renderer.json), *mistake_lists(results)])
-    for name in names:
-        run.progress(f"Writing {name}")
-        with run.carrying_on():
-            keep(writers.documents(name, renderer))
-    if "pdf" in names and "report.pdf" not in documents and (folder / "report.pdf").exists():
-        run.warnings.append(f"{folder / 'report.pdf'} is from an earlier run.")
-    return documents
-
-
 def _archive(
     past: Past,
     results: Results,
@@ -266,51 +207,3 @@ def _archive(
         run.archived = True
         archive.tidy(past.needed_records())
         run.written.append(archive.write_index(index_page(archive, results.presentation)))
-
-
-def save(results: Results, run: Run, path: Path) -> None:
-    """One document, under any name."""
-    from unconfuse.render.formats import by_file_ending, documents
-    from unconfuse.render.renderer import Renderer
-
-    ending = path.suffix.lower()
-    if ending == ".json":
-        write_atomically(path, results.to_json())
-    elif ending in (formats := by_file_ending()):
-        document = next(documents(formats[ending], Renderer(results)))
-        write_atomically(path, document.content)
-        run.warnings += document.warnings
-    else:
-        raise UnconfuseError(f"Cannot tell the format of {path.name}. End its name in {', '.join(formats)} or .json.")
-
-
-def page(results: Results) -> str:
-    from unconfuse.render.renderer import Renderer
-    from unconfuse.render.report_page import report_html
-
-    return report_html(Renderer(results))
-
-
-def starter_config(paths: Sequence[Path]) -> tuple[str, list[str]]:
-    """A config for these files, and what must be fixed before it runs."""
-    from unconfuse.config import starter
-    from unconfuse.config.loading import from_prediction_files
-    from unconfuse.readers.experiment import read_experiment
-
-    job, files = from_prediction_files(paths, {}), []
-    for path, settings in zip(paths, job.config.experiments, strict=True):
-        try:
-            seen = read_experiment(settings, job.folder, paired=False)
-        except UnconfuseError as error:
-            files.append(starter.Inspected(settings.name, path, problem=str(error)))
-        else:
-            positive = None if seen.positive is None else seen.classes[seen.positive]
-            files.append(starter.Inspected(settings.name, path, seen.reading.columns, seen.classes, positive))
-    return starter.starter_config(files), [file.problem for file in files if file.problem]
-
-
-def config_schema() -> str:
-    from unconfuse.compute.metrics import HEADLINE_CHOICES
-    from unconfuse.config import schema
-
-    return json.dumps(schema.config_schema(HEADLINE_CHOICES), indent=1, ensure_ascii=False) + "\n"

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from unconfuse.errors import UnconfuseError
 
 if TYPE_CHECKING:
-    from unconfuse.helper import Helper
+    from unconfuse.render.second_process import SecondProcess
 
 
 @dataclass
@@ -21,7 +21,7 @@ class Run:
     date: datetime | None = None
     accept: bool = False
     progress: Callable[[str], object] = lambda _: None
-    helper: Helper | None = None
+    second: SecondProcess | None = None
     written: list[Path] = field(default_factory=list)
     archived: bool = False
     errors: list[str] = field(default_factory=list)

@@ -19,10 +19,10 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from unconfuse.errors import UnconfuseError
-from unconfuse.files import write_atomically
 from unconfuse.history.summary import RunSummary, summarise, summarise_experiment
 from unconfuse.model.results import Results
-from unconfuse.results_file import NewerFormatError, read_results, refuse_newer
+from unconfuse.output.files import write_atomically
+from unconfuse.output.stored_results import NewerFormatError, read_results, refuse_newer
 
 _RUN_ID = r"\d{4}-\d\d-\d\dT\d{6}Z-[0-9a-f]{6}"
 _RECORD = re.compile(rf"({_RUN_ID})\.[0-9a-f]{{12}}\.npz")

@@ -12,7 +12,7 @@ from unconfuse.model.results import Results
 from unconfuse.render.document import Document
 
 if TYPE_CHECKING:
-    from unconfuse.helper import Helper
+    from unconfuse.render.second_process import SecondProcess
 
 T = TypeVar("T")
 
@@ -21,7 +21,7 @@ T = TypeVar("T")
 class Renderer:
     results: Results
     overrides: Path | None = None  # the user's templates
-    helper: Helper | None = None
+    second: SecondProcess | None = None
     pages: dict[bool, Callable[[], str]] = field(default_factory=dict)  # the report as begun, for paper or not
     printed: dict[str, Document] = field(default_factory=dict)  # so that the email does not print the PDF again
 
@@ -42,10 +42,10 @@ class Renderer:
         return self.results.to_json()
 
     def begin(self, work: Callable[..., T], *arguments: Any) -> Callable[[], T]:
-        """Start work(renderer, *arguments) in the helper, if there is one. Call what is returned to get its result."""
-        if self.helper is None:
+        """Start work(renderer, *arguments) in the second process, if any. Call what is returned for its result."""
+        if self.second is None:
             return partial(work, self, *arguments)
-        return self.helper.start(_with_a_renderer, work, self.json, self.overrides, *arguments)
+        return self.second.start(_with_a_renderer, work, self.json, self.overrides, *arguments)
 
 
 def _with_a_renderer(work: Callable[..., T], json: bytes, overrides: Path | None, *arguments: Any) -> T:

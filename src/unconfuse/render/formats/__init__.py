@@ -22,7 +22,7 @@ def by_file_ending() -> dict[str, str]:
 
 
 def in_working_order(renderer: Renderer, wanted: Collection[str]) -> list[str]:
-    """The PDF first, since a helper makes the pages of the others while it prints."""
+    """The PDF first, since a second process makes the pages of the others while it prints."""
     if {"pdf", "email"} & set(wanted) and renderer.results.presentation.audience != "stakeholder":
         begin_report(renderer, paper=True)
     if "html" in wanted:

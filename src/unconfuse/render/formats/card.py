@@ -84,9 +84,9 @@ def documents(renderer: Renderer) -> Iterator[Document]:
         )
         yield Document(f"{folder}/README.md", readme.encode())
         yield Document(f"{folder}/card.html", _page(own, paper=False).encode())
-    # Last, so that a missing Pango costs only these. A helper takes every other one.
+    # Last, so that a missing Pango costs only these. A second process takes every other one.
     printing = [
-        replace(own, helper=renderer.helper if number % 2 else None).begin(_pdf, folder)
+        replace(own, second=renderer.second if number % 2 else None).begin(_pdf, folder)
         for number, (folder, own) in enumerate(each_card)
     ]
     for document in printing:

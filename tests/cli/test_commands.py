@@ -6,7 +6,7 @@ import pytest
 from helpers import cli, pairs, visible_text
 
 from unconfuse import UnconfuseError
-from unconfuse.files import write_atomically
+from unconfuse.output.files import write_atomically
 
 ROWS = pairs("a,a*30 a,b*5 b,b*40")
 

@@ -1,17 +1,14 @@
-"""The command line. Imports wait inside the commands, so that --help is instant."""
+"""The commands. Imports wait inside them, so that --help is instant."""
 
 from __future__ import annotations
 
-import atexit
-import gc
-import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from unconfuse import terminal
+from unconfuse.cli import terminal
 from unconfuse.errors import UnconfuseError
 from unconfuse.run import Run, run_time
 from unconfuse.version import __version__
@@ -68,11 +65,13 @@ def build(
     """Compute the results and write the documents."""
     from unconfuse import pipeline
     from unconfuse.config.loading import format_names
+    from unconfuse.render.second_process import second_process
 
     chosen = format_names(formats)
     job = _job(inputs, positive, actual, predicted)
-    with pipeline.rendering_helper(chosen or job.config.formats, job) as helper, terminal.progress() as show:
-        run = Run(label, run_time(date), accept, show, helper)
+    files = [job.path(name) for each in job.config.experiments for name in each.predictions or ()]
+    with second_process(chosen or job.config.formats, files) as second, terminal.progress() as show:
+        run = Run(label, run_time(date), accept, show, second)
         results = pipeline.build(job, run, output, chosen)
     terminal.summarise(results, run.written)
     if accept and run.archived:
@@ -92,7 +91,7 @@ def compute(
 ) -> None:
     """Compute results.json, and write no documents."""
     from unconfuse import pipeline
-    from unconfuse.files import write_atomically
+    from unconfuse.output.files import write_atomically
 
     job = _job(inputs, positive, actual, predicted)
     target = output / "results.json" if output and output.is_dir() else output
@@ -123,15 +122,16 @@ def render(
     """Write the documents from results.json, beside it by default."""
     from unconfuse import pipeline
     from unconfuse.config.loading import format_names
-    from unconfuse.results_file import read_results
+    from unconfuse.output.stored_results import read_results
+    from unconfuse.render.second_process import second_process
 
     chosen = format_names(formats)
     loaded = read_results(results)
     beside = results.parent / "results.json"
     if output is None and beside.exists() and not beside.samefile(results):
         raise UnconfuseError(f"{beside} holds another run, and would be overwritten. Choose a folder with -o.")
-    with pipeline.rendering_helper(chosen or loaded.presentation.formats) as helper, terminal.progress() as show:
-        run = Run(progress=show, helper=helper)
+    with second_process(chosen or loaded.presentation.formats) as second, terminal.progress() as show:
+        run = Run(progress=show, second=second)
         pipeline.render(loaded, run, output or results.parent, chosen, templates)
     terminal.summarise(loaded, run.written)
     _finish(run, passed=True)
@@ -140,9 +140,9 @@ def render(
 @app.command()
 def init(files: Annotated[list[Path], typer.Argument(metavar="FILE...", show_default=False)]) -> None:
     """Print a commented config for these prediction files."""
-    from unconfuse import pipeline
+    from unconfuse.cli.config_help import starter_config
 
-    text, errors = pipeline.starter_config(files)
+    text, errors = starter_config(files)
     sys.stdout.buffer.write(text.encode())
     for error in errors:
         terminal.say(f"error: {error}")
@@ -152,9 +152,9 @@ def init(files: Annotated[list[Path], typer.Argument(metavar="FILE...", show_def
 @app.command()
 def schema() -> None:
     """Print the config's JSON Schema, for editors."""
-    from unconfuse import pipeline
+    from unconfuse.cli.config_help import config_schema
 
-    sys.stdout.buffer.write(pipeline.config_schema().encode())
+    sys.stdout.buffer.write(config_schema().encode())
 
 
 def _job(inputs: list[Path], positive: str | None, actual: str | None, predicted: str | None) -> Job:
@@ -176,26 +176,3 @@ def _finish(run: Run, passed: bool) -> None:
         for message in dict.fromkeys(messages):
             terminal.say(f"{kind}: {message}")
     raise typer.Exit(2 if run.errors else 0 if passed else 1)
-
-
-def main() -> None:
-    # Nothing here multiplies large matrices, and OpenBLAS's idle threads would compete with the file readers.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Looking for them reads every installed package.
-    # Imports and PDF layout make objects by the million and free few, so frequent collections only cost time.
-    gc.set_threshold(500_000, 20, 100)
-    atexit.register(gc.freeze)
-    try:
-        app(prog_name="unconfuse")
-    except (UnconfuseError, OSError) as error:
-        terminal.say(f"error: {error}")
-        sys.exit(2)
-    except MemoryError:
-        print("error: out of memory. Use fewer experiments in one config, or a larger machine.", file=sys.stderr)
-        sys.exit(2)
-    except Exception:  # noqa: BLE001 - Python's own status, 1, would read as a failed gate.
-        import traceback
-
-        traceback.print_exc()
-        print("error: this is a fault in unconfuse, not in your input. Please report it.", file=sys.stderr)
-        sys.exit(2)
