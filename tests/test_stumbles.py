@@ -1,6 +1,6 @@
 """Ordinary mistakes, each of which must lead to its fix."""
 
-from helpers import cli, pairs
+from helpers import pairs
 
 ROWS = pairs("0,0*40 0,1*5 1,1*30 1,0*5")
 
@@ -10,15 +10,3 @@ def test_a_tie_between_unpaired_files_says_how_to_pair_them(project):
     project.write("b.csv", pairs("1,1*32 1,0*3 0,0*41 0,1*4"))
     verdict = project.results("experiments: [{name: a, predictions: a.csv}, {name: b, predictions: b.csv}]").verdict
     assert verdict.title == "There is no clear winner between “b” and “a”." and "shared `id` column" in verdict.text
-
-
-def test_the_command_line_points_to_the_right_file_or_command(project):
-    project.write("own.csv", ROWS)
-    project.config("history: history\nformats: [junit]\nexperiments: [{name: m, predictions: own.csv}]")
-
-    def said(*arguments):
-        return cli("build", *arguments, cwd=project.folder).stderr
-
-    assert "Did you mean `config.yaml`?" in said("confg.yaml") and "Did you mean" not in said("predictions.csv")
-    assert "accepted: later runs" in said("config.yaml", "--accept")
-    assert "`unconfuse render`" in said("reports/results.json")

@@ -5,9 +5,6 @@ import os
 import pytest
 from helpers import cli, pairs, visible_text
 
-from unconfuse import UnconfuseError
-from unconfuse.output.files import write_atomically
-
 ROWS = pairs("a,a*30 a,b*5 b,b*40")
 
 
@@ -73,12 +70,13 @@ def test_an_input_is_never_overwritten(project):
     assert cli("compute", path, "-o", path).returncode == 2 and path.read_text() == ROWS
 
 
-def test_a_failed_write_leaves_the_old_file(project, monkeypatch):
-    def full(_):
-        raise OSError(28, "No space left on device")
+def test_the_command_line_points_to_the_right_file_or_command(project):
+    project.write("own.csv", ROWS)
+    project.config("history: history\nformats: [junit]\nexperiments: [{name: m, predictions: own.csv}]")
 
-    path = project.write("report.html", "old")
-    monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(UnconfuseError, match="No space"):
-        write_atomically(path, b"new")
-    assert path.read_text() == "old" and list(project.folder.iterdir()) == [path]
+    def said(*arguments):
+        return cli("build", *arguments, cwd=project.folder).stderr
+
+    assert "Did you mean `config.yaml`?" in said("confg.yaml") and "Did you mean" not in said("predictions.csv")
+    assert "accepted: later runs" in said("config.yaml", "--accept")
+    assert "`unconfuse render`" in said("reports/results.json")

@@ -1,0 +1,17 @@
+import os
+
+import pytest
+
+from unconfuse import UnconfuseError
+from unconfuse.output.files import write_atomically
+
+
+def test_a_failed_write_leaves_the_old_file(project, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    path = project.write("report.html", "old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(UnconfuseError, match="No space"):
+        write_atomically(path, b"new")
+    assert path.read_text() == "old" and list(project.folder.iterdir()) == [path]
