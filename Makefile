@@ -3,7 +3,7 @@ PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11; do \
 	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$python && break; done)
 BIN := .venv/bin
 
-.PHONY: demo test lint docs gallery browser pdfa spark bench simulate pango
+.PHONY: demo test lint docs snapshots gallery browser pdfa spark bench simulate pango
 
 demo: .venv/.runtime pango
 	$(BIN)/unconfuse build configs/imbalanced.yaml
@@ -23,6 +23,9 @@ lint: .venv/.dev
 
 docs: .venv/.runtime
 	$(BIN)/python docs/make_reference.py
+
+snapshots: .venv/.dev pango
+	REWRITE_SNAPSHOTS=1 $(BIN)/pytest -q tests/render/test_snapshots.py
 
 gallery: .venv/.runtime pango
 	$(BIN)/python scripts/gallery.py reports/gallery

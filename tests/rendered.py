@@ -68,8 +68,8 @@ def several(*matrices, **config):
     return from_config(experiments=named, **config)
 
 
-def before_and_after(project, old, new):
-    return compared(project, old=pairs(old), new=pairs(new))
+def before_and_after(project, old, new, extra=""):
+    return compared(project, extra, old=pairs(old), new=pairs(new))
 
 
 def example(name):
