@@ -2,8 +2,12 @@
 for (const table of document.querySelectorAll("table.long")) {
   const body = table.tBodies[0], rows = [...body.rows], headings = [...table.tHead.rows[0].cells];
   const filter = Object.assign(document.createElement("input"), {type: "search", placeholder: "Filter", ariaLabel: "Filter"});
-  filter.oninput = () => rows.forEach(row => row.hidden = !row.textContent.toLowerCase().includes(filter.value.toLowerCase()));
-  table.parentNode.before(filter);
+  const matches = document.createElement("output");
+  filter.oninput = () => {
+    rows.forEach(row => row.hidden = !row.textContent.toLowerCase().includes(filter.value.toLowerCase()));
+    matches.value = filter.value && `${rows.filter(row => !row.hidden).length} of these ${rows.length} match`;
+  };
+  table.parentNode.before(filter, matches);
   headings.forEach((heading, column) => {
     const button = Object.assign(document.createElement("button"), {textContent: heading.textContent});
     const text = row => row.cells[column].textContent.trim();

@@ -79,11 +79,14 @@ def test_long_tables_sort_and_filter_and_work_without_scripts(browser, tmp_path)
     assert sizes == sorted(sizes) and sizes[0] < 1000 < sizes[-1]
     page.get_by_label("Filter").fill("class 3")
     assert page.locator(".long tbody tr:visible").count() == 11
+    assert page.get_by_role("status").inner_text() == "11 of these 40 match"
+    page.emulate_media(media="print")
+    assert page.locator(".long tbody tr:visible").count() == 40
 
 
-def test_a_printout_has_the_answers_and_no_empty_section(browser, tmp_path):
+def test_a_printout_has_the_answers_and_names_each_table_that_it_leaves_out(browser, tmp_path):
     page = browser.new_page()
     page.goto((built("2-classes", tmp_path) / "report.html").as_uri())
     text = " ".join(" ".join(pdf_pages(page.pdf())).split())
     assert "306" in text.split("Check your reading")[1]
-    assert "Misclassified rows" not in text and "Method Guide" not in text
+    assert "more metrics: not printed" in text and "for more: not printed" in text and "Method Guide" not in text

@@ -273,6 +273,11 @@ class ExperimentResult(Record):
     card: dict[str, str]  # what its author wrote, by section
     method: Method
 
+    @property
+    def real_classes(self) -> list[str]:
+        """Those that a row can truly have. The class for no answer, if any, comes after them."""
+        return self.classes if self.no_answer is None else self.classes[:-1]
+
     @model_validator(mode="before")
     @classmethod
     def _from_before_no_answer(cls, given: Any) -> Any:

@@ -13,6 +13,7 @@ from unconfuse.environment import defaulting
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.results import Results
 from unconfuse.render.document import Document
+from unconfuse.render.turns import TURN
 from unconfuse.wording.phrases import names
 
 _INSTALL_PANGO = {
@@ -26,7 +27,7 @@ _CJK = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "BOPOMOFO", "FULLWIDTH", "HALFW
 
 def load_weasyprint() -> ModuleType:
     try:
-        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):  # It prints advice of its own.
+        with TURN, redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):  # It prints advice of its own.
             import weasyprint
     except OSError as error:
         command = _INSTALL_PANGO.get(sys.platform, _INSTALL_PANGO["linux"])
@@ -69,6 +70,11 @@ def _font_package(character: str) -> str:
 
 def print_pdf(name: str, html: str, results: Results, embedded: bytes | None = None) -> Document:
     """With `embedded` results, it is an archival PDF/A-3u."""
+    with TURN:
+        return _printed(name, html, results, embedded)
+
+
+def _printed(name: str, html: str, results: Results, embedded: bytes | None) -> Document:
     options: dict[str, Any] = {}
     weasyprint = load_weasyprint()
     from weasyprint.text.fonts import FontConfiguration

@@ -1,6 +1,5 @@
 """The Jinja environment."""
 
-import re
 from base64 import b64encode
 from functools import cache
 from hashlib import sha256
@@ -10,12 +9,13 @@ from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 from jinja2.sandbox import ImmutableSandboxedEnvironment
-from markupsafe import Markup, escape
+from markupsafe import Markup
 from pydantic import BaseModel
 
 from unconfuse.errors import UnconfuseError
 from unconfuse.render import palette
-from unconfuse.render.fitting import without_endless_words
+from unconfuse.render.text.fitting import without_endless_words
+from unconfuse.render.text.markup import as_markdown, markdown_prose, prose
 from unconfuse.render.views.tables.figures import span
 from unconfuse.wording import numbers, phrases
 
@@ -27,19 +27,9 @@ _WORDING = "amount change count exactly figure long_date names p_value percent p
 STATUS_WORDS = {
     "critical": "Critical",
     "warning": "Needs attention",
-    "unclear": "Too few rows to tell",
+    "unclear": "Unclear",
     "good": "No serious problem",
 }
-
-
-def prose(text: str) -> Markup:
-    """Escaped text in which `keys` are set as code. Backticks inside a quoted name are the user's, and stay."""
-
-    def as_code(found: re.Match[str]) -> str:
-        is_flag = re.fullmatch(r"`--\w{1,20}`", found[0])  # which a line must not break after its dashes
-        return f"<code{' class=unbroken' if is_flag else ''}>{found[1]}</code>" if found[1] else found[0]
-
-    return Markup(re.sub(r"“[^”]*”|`([^`]+)`", as_code, escape(text)))
 
 
 @cache
@@ -52,27 +42,6 @@ def _script() -> dict[str, str]:
     """The page's policy lets this one script run, by its hash."""
     source = (TEMPLATES / "tables.js").read_text("utf-8")
     return {"source": Markup(source), "hash": b64encode(sha256(source.encode()).digest()).decode()}
-
-
-def as_markdown(value: object) -> object:
-    """Text that stays text: on one line, with a backslash before whatever could start markup or a link."""
-    if isinstance(value, Markup) or not isinstance(value, str):
-        return value
-    escaped = re.sub(r"[\\`*_{}\[\]<>|~&#$!@]|:(?=//)|(?<=www)\.", r"\\\g<0>", " ".join(value.split()))
-    return re.sub(
-        r"^([-+=])(?=\s|$|\1)|^(\d+)([.)])(?=\s|$)", lambda found: f"{found[2] or ''}\\{found[1] or found[3]}", escaped
-    )
-
-
-def markdown_prose(text: str) -> Markup:
-    """As `prose`. The spaces that `as_markdown` trims are put back around each piece of code."""
-    pieces = re.split(r"(“[^”]*”)|`([\w :.,={}-]+)`", " ".join(text.split()))
-    marked = (
-        f"`{piece}`" if place % 3 == 2 else piece.replace(piece.strip(), str(as_markdown(piece)))
-        for place, piece in enumerate(pieces)
-        if piece
-    )
-    return Markup("".join(marked))
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from unconfuse.model.results import Calibration, CalibrationBin, Curve, ExperimentResult
 from unconfuse.render import palette
 from unconfuse.render.charts.drawing import DASHES, PAGE_WIDTH, drawn
-from unconfuse.render.fitting import display_names, text_width
+from unconfuse.render.text.fitting import display_names, text_width
 from unconfuse.wording.phrases import listed, quoted, sentences
 
 if TYPE_CHECKING:

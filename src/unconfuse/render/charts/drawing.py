@@ -5,17 +5,16 @@ import re
 import warnings
 from collections.abc import Callable
 from importlib import import_module
-from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup, escape
 
 from unconfuse.render import palette
+from unconfuse.render.turns import TURN
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_LOADING = Lock()
 POINTS_PER_INCH = 72
 PAGE_WIDTH = 490  # points between the margins; figures are drawn at their printed size
 DASHES = ("-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1.5, 1, 1.5)), (0, (2.5, 2.5)), (0, (8, 2)))  # for greyscale
@@ -40,7 +39,7 @@ _STYLE: dict[Any, Any] = {
 
 
 def load_matplotlib() -> None:
-    with _LOADING:  # Two threads that import its modules at once can each see the other's half-made ones.
+    with TURN:  # Two threads that import its modules at once can each see the other's half-made ones.
         import_module("matplotlib.figure")
         import_module("matplotlib.backends.backend_svg")
 
@@ -52,7 +51,7 @@ def drawn(draw: Callable[["Figure"], None], width: float, height: float, *, key:
     from matplotlib.figure import Figure
 
     text = io.StringIO()
-    with matplotlib.rc_context(), warnings.catch_warnings():
+    with TURN, matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()  # A user's matplotlibrc must not change the document.
         matplotlib.rcParams.update({**_STYLE, "svg.hashsalt": key})
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")  # The viewer picks the fonts.

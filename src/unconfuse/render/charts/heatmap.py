@@ -7,7 +7,7 @@ from markupsafe import Markup
 from unconfuse.model.results import ExperimentResult
 from unconfuse.render import palette
 from unconfuse.render.charts.drawing import PAGE_WIDTH, drawn
-from unconfuse.render.fitting import brief_count, display_names, text_width
+from unconfuse.render.text.fitting import brief_count, display_names, text_width
 from unconfuse.wording.numbers import count
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ _LEAST_SHARE_WITH_A_COUNT = 0.05
 
 def heatmap(experiment: ExperimentResult, shown: list[int], key: str) -> tuple[Markup, bool]:
     """The `shown` classes, with a last column for any other answers; and whether there was room for counts."""
-    size, partial = len(shown), len(shown) < len(experiment.classes)
+    size = len(shown)
     labels = display_names([experiment.classes[index] for index in shown], _LONGEST_NAME)
     supports = [experiment.per_class[experiment.classes[index]].support for index in shown]
     position = {index: place for place, index in enumerate(shown)}
@@ -32,7 +32,8 @@ def heatmap(experiment: ExperimentResult, shown: list[int], key: str) -> tuple[M
         if actual in position:
             place = position[actual], position.get(predicted, size)
             cells[place] = cells.get(place, 0) + amount
-    answers = [*labels, "any other"] if partial else labels
+    rest = "any other" if size < len(experiment.real_classes) else experiment.no_answer
+    answers = [*labels, rest] if rest else labels
     left = 20 + _FONT * max(map(text_width, labels))
     top = 22 + _FONT * max(map(text_width, answers))
     right = 10 + _FONT * max(text_width(text) for text in ["Total", *map(count, supports)])

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from unconfuse.model.results import Definition, TrendPoint
 from unconfuse.render import palette
 from unconfuse.render.charts.drawing import DASHES, PAGE_WIDTH, drawn
-from unconfuse.render.fitting import display_names, text_width
+from unconfuse.render.text.fitting import display_names, text_width
 from unconfuse.wording.numbers import figure, without_point_zero
 from unconfuse.wording.phrases import long_date
 

@@ -2,39 +2,29 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
-import yaml
 from markupsafe import Markup
 
-from unconfuse.model.results import ExperimentResult, Results, Verdict
-from unconfuse.render import authored
+from unconfuse.model.results import Results
 from unconfuse.render.document import Document, file_names
 from unconfuse.render.printing import print_pdf
 from unconfuse.render.renderer import Renderer
+from unconfuse.render.text import authored, hub
 from unconfuse.render.views.card import CardView
-from unconfuse.wording.phrases import plural, printable, sentences
-
-_NOT_GIVEN = "unspecified"
+from unconfuse.render.views.states import State, states
 
 
-def card_results(results: Results, experiment: ExperimentResult) -> Results:
+def card_results(results: Results, state: State) -> Results:
     """All that the card is made from, and nothing about other experiments, single rows or mail addresses."""
-    name = experiment.name
+    experiment = state.result
     settings = {key: value for key, value in experiment.method.settings.items() if key != "mistakes"}
     method = experiment.method.model_copy(update={"settings": settings})
-    comparisons = [each for each in results.comparisons if each.candidate == name]
-    gates = [each for each in results.gates if each.experiment == name]
-    verdicts = [experiment.verdict, *(each.verdict for each in comparisons)]
-    if failed := [each for each in gates if not each.passed]:
-        text = sentences(failed[0].message, experiment.verdict.title)
-        verdicts.append(Verdict(status="critical", title=f"It failed {plural(len(failed), 'gate')}.", text=text))
     return results.model_copy(
         update={
-            "verdict": next((each for each in verdicts if each.status == "critical"), experiment.verdict),
+            "verdict": state.verdict,
             "experiments": [experiment.model_copy(update={"mistakes": [], "method": method})],
-            "comparisons": comparisons,
-            "gates": gates,
+            "comparisons": state.comparisons,
+            "gates": state.gates,
             "leaderboards": [],
             "failures": [],
             "history": None,
@@ -43,44 +33,19 @@ def card_results(results: Results, experiment: ExperimentResult) -> Results:
     )
 
 
-def _metadata(results: Results) -> Markup:
-    """Hugging Face's `model-index`."""
-    experiment = results.experiments[0]
-    card = experiment.card
-    metrics = [
-        {"type": metric, "name": results.definitions[metric].name, "value": estimate.value}
-        for metric, estimate in experiment.metrics.items()
-        if estimate.value is not None and metric != "majority_accuracy"
-    ]
-    dataset = printable(card.get("dataset", _NOT_GIVEN))
-    result = {
-        "task": {"type": card.get("task", _NOT_GIVEN)},
-        "dataset": {"type": dataset, "name": dataset},
-        "metrics": metrics,
-    }
-    # On one line, since a line of --- inside a name would end the metadata.
-    index: dict[str, Any] = {
-        "model-index": [{"name": " ".join(printable(experiment.name).split()), "results": [result]}]
-    }
-    return Markup(
-        yaml.safe_dump(
-            ({"license": card["license"]} if "license" in card else {}) | index,
-            sort_keys=False,
-            allow_unicode=True,
-            width=10**6,
-        ).strip()
-    )
-
-
 def documents(renderer: Renderer) -> Iterator[Document]:
     each_card = [
-        (f"cards/{name}", Renderer(card_results(renderer.results, experiment), renderer.overrides))
-        for name, experiment in zip(file_names(renderer.results), renderer.results.experiments, strict=True)
+        (f"cards/{name}", Renderer(card_results(renderer.results, state), renderer.overrides))
+        for name, state in zip(file_names(renderer.results), states(renderer.results).values(), strict=True)
     ]
     for folder, own in each_card:
         view = CardView(own.results)
         readme = own.page(
-            "card.md", title=view.name, card=view, metadata=_metadata(own.results), authored=authored.as_safe_markdown
+            "card.md",
+            title=view.name,
+            card=view,
+            metadata=Markup(hub.metadata(view.experiment.result, own.results.definitions)),
+            authored=authored.as_safe_markdown,
         )
         yield Document(f"{folder}/README.md", readme.encode())
         yield Document(f"{folder}/card.html", _page(own, paper=False).encode())

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from unconfuse.model.results import Difference, Estimate, ExperimentResult
+from unconfuse.model.results import Difference, Estimate, ExperimentResult, Results
 from unconfuse.render.document import Document, file_names
 from unconfuse.render.renderer import Renderer
 from unconfuse.render.spreadsheets import csv_document
+from unconfuse.render.views.states import states
 
 _MOST_CLASSES_IN_A_GRID = 200
 
@@ -19,16 +20,35 @@ def _matrix(name: str, experiment: ExperimentResult) -> Iterator[Document]:
     cells = [(classes[actual], classes[predicted], count) for actual, predicted, count in experiment.cells]
     yield csv_document(f"{name}-cells", ("actual", "predicted", "count"), cells)
     if len(classes) <= _MOST_CLASSES_IN_A_GRID:
-        grid: list[list[object]] = [[label, *[0] * len(classes)] for label in classes]
+        grid: list[list[object]] = [[label, *[0] * len(classes)] for label in experiment.real_classes]
         for actual, predicted, count in experiment.cells:
             grid[actual][1 + predicted] = count
         yield csv_document(f"{name}-matrix", ("actual (rows) by predicted (columns)", *classes), grid)
+
+
+def _judgement(results: Results) -> Iterator[Document]:
+    """So that figures are not read without what the report says of them."""
+    everyone = states(results)
+    verdicts = [
+        ("", results.verdict.status, results.verdict.title),
+        *((name, each.status, each.verdict.title) for name, each in everyone.items()),
+        *((each.name, "unread", each.message) for each in results.failures),
+    ]
+    yield csv_document("verdicts", ("experiment", "status", "verdict"), verdicts)
+    findings = [(name, one.code, one.severity, one.message) for name, each in everyone.items() for one in each.findings]
+    yield csv_document("findings", ("experiment", "code", "severity", "message"), findings)
+    if results.gates:
+        gates = (
+            (each.experiment, each.gate, "passed" if each.passed else "failed", each.message) for each in results.gates
+        )
+        yield csv_document("gates", ("experiment", "gate", "outcome", "message"), gates)
 
 
 def documents(renderer: Renderer) -> Iterator[Document]:
     """An undefined value is an empty cell."""
     results = renderer.results
     experiments, ends = results.experiments, ("value", "low", "high")
+    yield from _judgement(results)
     yield csv_document(
         "metrics",
         ("experiment", "metric", *ends, "no_skill"),

@@ -1,45 +1,54 @@
 """JUnit XML, in which each gate is a test. Without gates, each experiment is one, and a critical finding fails it."""
 
+from collections import Counter
 from collections.abc import Iterator
+from typing import Literal, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from unconfuse.model.results import GateResult, Results
+from unconfuse.model.results import Results
 from unconfuse.render.document import Document
 from unconfuse.render.renderer import Renderer
+from unconfuse.render.views.states import states
 from unconfuse.wording.phrases import printable
 
 ENDINGS = (".xml",)
 
 
-def _as_gates(results: Results) -> Iterator[GateResult]:
-    for each in results.experiments:
-        changes = (finding for one in results.comparisons if one.candidate == each.name for finding in one.findings)
-        critical = [finding.message for finding in (*changes, *each.findings) if finding.severity == "critical"]
-        message = "\n".join(critical) or each.verdict.title
-        yield GateResult(
-            gate="There must be no critical finding", experiment=each.name, passed=not critical, message=message
-        )
+class _Test(NamedTuple):
+    experiment: str
+    name: str
+    outcome: Literal["system-out", "skipped", "failure", "error"]  # the element that holds the message
+    message: str
+
+
+def _tests(results: Results) -> Iterator[_Test]:
+    for gate in results.gates:
+        yield _Test(gate.experiment, gate.gate, "system-out" if gate.passed else "failure", gate.message)
+    for name, state in states(results).items():
+        if not results.gates:
+            critical = "\n".join(finding.message for finding in state.findings if finding.severity == "critical")
+            outcome: Literal["failure", "system-out"] = "failure" if critical else "system-out"
+            yield _Test(name, "There must be no critical finding", outcome, critical or state.verdict.title)
+        if state.blind_spots:
+            yield _Test(name, "It can be compared", "skipped", "\n".join(each.message for each in state.blind_spots))
+    for failure in results.failures:
+        yield _Test(failure.name, "The predictions can be read", "error", failure.message)
 
 
 def documents(renderer: Renderer) -> Iterator[Document]:
     results = renderer.results
-    gates = results.gates or list(_as_gates(results))
-    counts = {
-        "tests": str(len(gates) + len(results.failures)),
-        "failures": str(sum(not gate.passed for gate in gates)),
-        "errors": str(len(results.failures)),
-    }
-    root = Element("testsuites", counts, name="unconfuse")
+    tests = list(_tests(results))
+    tally = Counter(each.outcome for each in tests)
+    counts = {"tests": len(tests), "failures": tally["failure"], "errors": tally["error"], "skipped": tally["skipped"]}
+    totals = {name: str(number) for name, number in counts.items()}
+    root = Element("testsuites", totals, name="unconfuse")
     suite = SubElement(
-        root, "testsuite", counts, name=results.title, timestamp=f"{results.created:%Y-%m-%dT%H:%M:%S}", time="0"
+        root, "testsuite", totals, name=results.title, timestamp=f"{results.created:%Y-%m-%dT%H:%M:%S}", time="0"
     )
-    for gate in gates:
-        case = SubElement(suite, "testcase", classname=gate.experiment, name=gate.gate, time="0")
-        detail = SubElement(case, "system-out") if gate.passed else SubElement(case, "failure", message=gate.message)
-        detail.text = gate.message
-    for failure in results.failures:
-        case = SubElement(suite, "testcase", classname=failure.name, name="The predictions can be read", time="0")
-        SubElement(case, "error", message=failure.message).text = failure.message
+    for test in tests:
+        case = SubElement(suite, "testcase", classname=test.experiment, name=test.name, time="0")
+        attributes = {} if test.outcome == "system-out" else {"message": test.message}
+        SubElement(case, test.outcome, attributes).text = test.message
     indent(root)
     yield Document(
         "junit.xml", f'<?xml version="1.0" encoding="UTF-8"?>\n{printable(tostring(root, "unicode"))}\n'.encode()

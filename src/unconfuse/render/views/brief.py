@@ -30,14 +30,8 @@ _OTHER_TERMS = {
     "class": ("Class", "One of the answers that the model can give."),
     "reference run": ("Reference run", "An earlier test, kept as the standard to meet."),
 }
-_FOR_ENGINEERS = ("score-unused", "miscalibrated", "stale-input", "not-compared")
+_FOR_ENGINEERS = ("score-unused", "miscalibrated")
 _F1 = "A score that is high only when the model misses little and is rarely wrong when it speaks up."
-
-
-def plain(text: str) -> str:
-    """Without p-values."""
-    text = re.sub(r" \(p [=<] [\d.]+( after correction)?\)", "", text)
-    return text.replace("Too few rows", "Too few cases")
 
 
 @dataclass(frozen=True)
@@ -97,7 +91,7 @@ class BriefView:
 
     @cached_property
     def verdict(self) -> Verdict:
-        return _plain_verdict(self.results.verdict)
+        return self.results.verdict
 
     @cached_property
     def _ordered(self) -> list[Entry]:
@@ -122,9 +116,12 @@ class BriefView:
 
     @property
     def what_to_do(self) -> str:
-        first, status = self._ordered[0].experiment.result, self.results.verdict.status
-        if self.results.failures and status != "critical":
+        status = self.results.verdict.status
+        if self.results.failures and (status != "critical" or not self._ordered):
             return "Ask the team to run the missing test again before deciding anything."
+        if status != "critical" and any(each.state.blind_spots for each in self.report.experiments):
+            return "Ask the team to make the missing comparison before deciding anything."
+        first = self._ordered[0].experiment.result
         if status == "good" and self.report.single and all(not own.fn + own.fp for own in first.per_class.values()):
             return "Ask the team to confirm that the model never saw these test cases, before relying on it."
         alarming = [each.experiment.result.name for each in self._ordered if each.status == status == "critical"]
@@ -165,7 +162,7 @@ class BriefView:
         most = min(2 + self.most_detailed, self.most_classes)
         most += len(changes) == most + 1  # To say that there is one more takes as much room as to show it.
         return [
-            *map(plain, changes[:most]),
+            *changes[:most],
             *([f"The full report has {len(changes) - most} more."] if changes[most:] else []),
         ]
 
@@ -173,18 +170,17 @@ class BriefView:
     def accounts(self) -> list[Account]:
         """Of the first, and of any other that leads or is in trouble."""
         beaten, boards = superseded(self.results.comparisons), self.results.leaderboards
-        first, *others = self._ordered
         telling = [
             each
-            for each in others
+            for each in self._ordered[1:]
             if each.experiment.result.name not in beaten and (each.status != "good" or each.rank == 1 or not boards)
         ]
         accounts = []
-        for view in (each.experiment for each in [first, *telling][: self.most_detailed]):
+        for view in (each.experiment for each in [*self._ordered[:1], *telling][: self.most_detailed]):
             result = view.result
-            is_small = len(result.classes) <= self.most_classes and not view.multilabel
+            is_small = len(result.real_classes) <= self.most_classes and not view.multilabel
             repeated = result.verdict.title == self.verdict.title or result.verdict.text in self.results.verdict.text
-            verdict = None if repeated else _plain_verdict(result.verdict)
+            verdict = None if repeated else result.verdict
             accounts.append(
                 Account(
                     result,
@@ -240,7 +236,8 @@ class BriefView:
         ]
         text = re.sub("“[^”]*”", "", " ".join(texts)).lower()
         terms = []
-        for definition in sorted(self.results.definitions.values(), key=lambda each: -len(each.name)):
+        definitions = self.results.definitions.values() if self._ordered else ()
+        for definition in sorted(definitions, key=lambda each: -len(each.name)):
             if definition.name.lower() in text:
                 text = text.replace(definition.name.lower(), "")  # "Balanced accuracy" must not bring "accuracy".
                 is_f1 = definition.name.endswith("F1")
@@ -260,10 +257,6 @@ def _change(view: ComparisonView, overall: Verdict) -> list[str]:
         f"Against {comparison.baseline_in_words}, it now gets {view.candidate.result.noun(comparison.fixed)} right "
         f"that were wrong, and {count(comparison.broken or 0)} wrong that were right."
     ]
-
-
-def _plain_verdict(verdict: Verdict) -> Verdict:
-    return verdict.model_copy(update={"title": plain(verdict.title), "text": plain(verdict.text)})
 
 
 def ever_shorter(results: Results) -> Iterator[BriefView]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from unconfuse.model.results import Estimate, Finding, Results
 from unconfuse.render.views.experiment import ExperimentView
 from unconfuse.render.views.report import ReportView
+from unconfuse.render.views.states import states
 from unconfuse.render.views.tables.figures import span
 from unconfuse.render.views.tables.slices import SliceTable
 from unconfuse.wording.numbers import amount, count, exactly, percent
@@ -61,7 +62,7 @@ class CardView:
 
     @cached_property
     def experiment(self) -> ExperimentView:
-        return ExperimentView(self.results.experiments[0], self.results.definitions, "card", 0, paper=True)
+        return ExperimentView(states(self.results).popitem()[1], self.results.definitions, "card", 0, paper=True)
 
     @property
     def name(self) -> str:
@@ -133,7 +134,7 @@ class CardView:
         kind = "gives any number of" if self.experiment.multilabel else "chooses one of"
         described = list(result.noun.descriptions.items())[:_MOST_CLASSES_DESCRIBED]
         return [
-            f"It {kind} {plural(len(result.classes), *self.experiment.kinds)}: {names(result.classes, 10)}.",
+            f"It {kind} {plural(len(result.real_classes), *self.experiment.kinds)}: {names(result.real_classes, 10)}.",
             *(f"{quoted(name)}: {shortened(text, 300)}" for name, text in described),
             *(
                 [f"The positive class is {quoted(result.positive)} ({result.positive_reason})."]
@@ -143,6 +144,7 @@ class CardView:
             f"Evaluated on {long_date(results.created)} at {results.created:%H:%M %z} by unconfuse "
             f"{results.tool_version}.",
             *([f"Licence: {result.card['license']}"] if "license" in result.card else []),
+            *([f"Task: {result.card['task']}"] if "task" in result.card else []),
         ]
 
     def _metrics(self) -> list[str]:
@@ -173,6 +175,7 @@ class CardView:
             f"({count(sizes[smallest])})"
         )
         return [
+            *([f"Test set: {result.card['dataset']}"] if "dataset" in result.card else []),
             sentences(
                 f"{result.noun(result.n)}, {extent}.",
                 None

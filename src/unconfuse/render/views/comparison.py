@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from string import ascii_uppercase
 
 from unconfuse.model.results import Comparison, Definition, Difference, Estimate, Finding
 from unconfuse.render import palette
@@ -52,7 +51,11 @@ def change_rows(items: list[tuple[str, str, Difference, Definition]]) -> list[Ch
                 gauge(Estimate(value=each.value, low=each.low, high=each.high), -limit, limit, 0, alarming=worse),
                 "" if each.value is None else _READINGS[tone],
                 tone,
-                "" if each.p_holm is None else p_value(each.p_holm).removeprefix("p ").removeprefix("= "),
+                ""
+                if each.p_holm is None
+                else "< 0.001"
+                if each.p_holm < 0.001
+                else f"{each.p_holm:.{3 if each.p_holm < 0.1 else 2}f}",
             )
         )
     return rows
@@ -71,10 +74,14 @@ class ComparisonView:
             return "The rows are not paired."
         assert result.mcnemar_p is not None
         by = "id" if result.paired_by == "id" else "row order"
-        return (
-            f"The same {new.noun(new.n)}, paired by {by}. McNemar's exact test of fixed against broken gives "
-            f"{p_value(result.mcnemar_p)}."
+        shared = (result.baseline_n + new.n - result.left_out) / 2
+        rows = (
+            f"The {new.noun(shared)} that both have, paired by {by}; {count(result.left_out)} that only one has "
+            f"{'is' if result.left_out == 1 else 'are'} left out."
+            if result.left_out
+            else f"The same {new.noun(new.n)}, paired by {by}."
         )
+        return f"{rows} McNemar's exact test of fixed against broken gives {p_value(result.mcnemar_p)}."
 
     @property
     def findings(self) -> list[Finding]:
@@ -136,5 +143,4 @@ class ComparisonView:
             return Cell(text, "", (share > 0) == (row == column), palette.level(abs(share) / largest), "")
 
         rows = [Row(names[row], [cell(row, column) for column in range(size)], "") for row in range(size)]
-        headings = list(ascii_uppercase[:size]) if lettered else names
-        return MatrixTable("roomy" if density == "pair" else density, headings, lettered, False, rows, [], "")
+        return MatrixTable("roomy" if density == "pair" else density, names, lettered, False, rows, [], "")

@@ -7,15 +7,18 @@ from unconfuse.model.results import (
     Advice,
     Confusion,
     Definition,
+    Estimate,
     ExperimentResult,
     Finding,
     Mistake,
     Step,
     Thresholds,
+    Verdict,
     WorkedFormula,
 )
 from unconfuse.render.charts.curves import ScoreChart, score_chart
 from unconfuse.render.views.repeats import Repeats, split_findings, symbols_of
+from unconfuse.render.views.states import State
 from unconfuse.render.views.tables.classes import ClassTable, class_table
 from unconfuse.render.views.tables.figures import MetricRow, metric_row
 from unconfuse.render.views.tables.matrix import (
@@ -29,7 +32,7 @@ from unconfuse.render.views.tables.matrix import (
 )
 from unconfuse.render.views.tables.slices import SliceTable, slice_table
 from unconfuse.wording.numbers import count
-from unconfuse.wording.phrases import in_a_sentence, kinds, plural, quoted
+from unconfuse.wording.phrases import in_a_sentence, kinds, plural, quoted, sentences
 
 _MAIN_WITH_A_POSITIVE_CLASS = ("accuracy", "balanced_accuracy", "precision", "recall", "f1", "specificity")
 _MAIN_OTHERWISE = ("accuracy", "balanced_accuracy", "macro_f1", "weighted_f1", "mcc")
@@ -42,7 +45,7 @@ _SHOWN_AS_A_YARDSTICK = "majority_accuracy"
 
 @dataclass(frozen=True)
 class ExperimentView:
-    result: ExperimentResult
+    state: State
     definitions: dict[str, Definition]
     anchor: str
     room_for_classes: int
@@ -52,6 +55,16 @@ class ExperimentView:
     is_abridged: bool = False
 
     @property
+    def result(self) -> ExperimentResult:
+        return self.state.result
+
+    @property
+    def verdict(self) -> Verdict:
+        """Above its own sections. The cause of a worse state has its details elsewhere on the page."""
+        own, state = self.result.verdict, self.state.verdict
+        return own if state is own else state.model_copy(update={"text": sentences(own.title, own.text)})
+
+    @property
     def kinds(self) -> tuple[str, str]:
         return kinds(self.multilabel)
 
@@ -59,15 +72,15 @@ class ExperimentView:
     def facts(self) -> list[str]:
         result = self.result
         facts = (
-            [result.noun(result.n), plural(len(result.classes), *self.kinds)]
-            if len(result.classes) > 2 or self.multilabel
+            [result.noun(result.n), plural(len(result.real_classes), *self.kinds)]
+            if len(result.real_classes) > 2 or self.multilabel
             else [result.noun(result.n)]
         )
         if result.effective_n is not None:
             facts.append(f"weighted, with an effective size of {count(round(result.effective_n))}")
         if result.positive is not None:
             facts.append(f"positive class: {quoted(result.positive)} ({result.positive_reason})")
-        elif len(result.classes) == 2 and not self.multilabel:
+        elif len(result.real_classes) == 2 and not self.multilabel:
             facts.append("no positive class, so both are shown alike (choose one with `positive`)")
         return facts
 
@@ -183,6 +196,20 @@ class ExperimentView:
     @property
     def mistakes(self) -> list[Mistake]:
         return [] if self.paper else self.result.mistakes[:_MOST_MISTAKES_ON_SCREEN]
+
+    @property
+    def wrong_rows(self) -> int | None:
+        """How many a whole list of mistakes would hold. The matrix cannot tell where a row counts more than once."""
+        result = self.result
+        if len(result.mistakes) < result.method.settings.get("mistakes", 0):
+            return len(result.mistakes)
+        if result.method.columns.keys() & {"count", "weight"}:
+            return None
+        return round(result.n * (1 - (self.share_right.value or 0)))
+
+    @property
+    def share_right(self) -> Estimate:
+        return self.result.metrics["exact_match" if self.multilabel else "accuracy"]
 
     @cached_property
     def classes(self) -> ClassTable:

@@ -1,13 +1,12 @@
 """The table of all experiments: a leaderboard for each group that can be compared, then the rest."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from unconfuse.model.results import Comparison, Leaderboard, Results, Status, Verdict
-from unconfuse.render.templating import STATUS_WORDS
+from unconfuse.model.results import Comparison, Leaderboard, Results, Status
 from unconfuse.render.views.comparison import ChangeRow, change_rows
 from unconfuse.render.views.experiment import ExperimentView
 from unconfuse.render.views.tables.figures import Gauge, MetricRow, gauges
-from unconfuse.wording.phrases import plural, quoted, sentences
+from unconfuse.wording.phrases import quoted
 
 
 @dataclass(frozen=True)
@@ -18,29 +17,14 @@ class Entry:
     rank: int | None = None
     remark: str = ""
     change: ChangeRow | None = None
-    fall: str = ""  # the title of a critical comparison
-    failed_gates: tuple[str, ...] = ()
 
     @property
     def status(self) -> Status:
-        return "critical" if self.fall or self.failed_gates else self.experiment.result.verdict.status
+        return self.experiment.state.status
 
     @property
     def state(self) -> str:
-        return "Gate failed" if self.failed_gates else STATUS_WORDS[self.status]
-
-    @property
-    def verdict(self) -> Verdict:
-        """The experiment's own, which must not look good above a fall or a failed gate."""
-        own = self.experiment.result.verdict
-        gates = f"It failed {plural(len(self.failed_gates), 'gate')}." if self.failed_gates else ""
-        if own.status == self.status:
-            return own
-        return Verdict(
-            status=self.status,
-            title=self.fall or gates,
-            text=sentences(*(f"{gate}." for gate in self.failed_gates[:3]), own.title, own.text),
-        )
+        return self.experiment.state.word
 
 
 @dataclass(frozen=True)
@@ -66,19 +50,7 @@ def groups(results: Results, by_name: dict[str, ExperimentView]) -> list[Group]:
     ]:
         why = "Not ranked: no other experiment has the same test set. To compare across test sets, name a `baseline`."
         found.append(Group(why if len(by_name) > 1 else "", alone))
-    falls = {
-        each.candidate: each.verdict.title for each in results.comparisons[::-1] if each.verdict.status == "critical"
-    }
-    gated: dict[str, list[str]] = {}
-    for gate in results.gates:
-        if not gate.passed:
-            gated.setdefault(gate.experiment, []).append(gate.gate)
-
-    def with_news(entry: Entry) -> Entry:
-        name = entry.experiment.result.name
-        return replace(entry, fall=falls.get(name, ""), failed_gates=tuple(gated.get(name, ())))
-
-    return [replace(group, entries=list(map(with_news, group.entries))) for group in found]
+    return found
 
 
 def _board(board: Leaderboard, by_name: dict[str, ExperimentView], compared: dict[str, Comparison]) -> Group:

@@ -23,6 +23,7 @@ from unconfuse.render.views.gates import FailedGate, failed_gates
 from unconfuse.render.views.news import News, news
 from unconfuse.render.views.overview import Entry, Group, groups
 from unconfuse.render.views.repeats import Repeats
+from unconfuse.render.views.states import states
 from unconfuse.render.views.tables.figures import question
 from unconfuse.render.views.tables.matrix import MOST_CLASSES_IN_A_TABLE
 from unconfuse.wording.phrases import continued, names, quoted
@@ -56,10 +57,8 @@ class ReportView:
         overlaid = {each.name for group in self._overlays for each in group}
         room = 0 if self.paper else _CLASS_ROWS_ON_SCREEN // max(large, 1)
         return [
-            ExperimentView(
-                result, self.results.definitions, f"experiment-{number}", room, self.paper, result.name in overlaid
-            )
-            for number, result in enumerate(self.results.experiments, 1)
+            ExperimentView(state, self.results.definitions, f"experiment-{number}", room, self.paper, name in overlaid)
+            for number, (name, state) in enumerate(states(self.results).items(), 1)
         ]
 
     @cached_property
@@ -171,6 +170,11 @@ class ReportView:
         return [gate for gate in self.results.gates if not gate.passed]
 
     @property
+    def met_every_gate(self) -> bool:
+        """The gates of an experiment that could not be read were not checked."""
+        return bool(self.results.gates) and self.results.passed and not self.results.failures
+
+    @property
     def gates_in_words(self) -> list[FailedGate]:
         return failed_gates(self.results, self.paper)
 
@@ -180,7 +184,7 @@ class ReportView:
 
     @cached_property
     def next_step(self) -> Advice:
-        if self.results.failures and self.results.verdict.status != "critical":
+        if self.results.failures and (self.results.verdict.status != "critical" or not self.experiments):
             return Advice(
                 title="", text=f"Fix {names((each.name for each in self.results.failures), 3)}, and build again."
             )
@@ -192,9 +196,12 @@ class ReportView:
         critical = [
             each for each in self.results.experiments if each.name not in beaten and each.verdict.status == "critical"
         ]
-        gated = [self.by_name[each.experiment].result for each in self.failed_gates[:1]]
+        gated = [each.result for each in self.experiments if each.state.failed_gates]
         subject = [*critical, *gated, *current][0]  # the one that the verdict is about
         step = subject.advice[0]
+        blind_spots = [finding for each in self.experiments for finding in each.state.blind_spots]
+        if blind_spots and not critical:
+            return Advice(title="", text=blind_spots[0].remedy)
         if self.single or subject.verdict.status == "critical":
             return step
         return Advice(title=f"For {quoted(subject.name)}, {continued(step.title)}", text=step.text)

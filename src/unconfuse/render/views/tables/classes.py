@@ -34,7 +34,7 @@ class ClassTable:
 
 
 def class_table(experiment: ExperimentResult, room_for_longer_list: int) -> ClassTable:
-    rows = [ClassRow(name, result) for name, result in experiment.per_class.items()]
+    rows = [ClassRow(name, experiment.per_class[name]) for name in experiment.real_classes]
     if len(rows) <= MOST_CLASSES_IN_A_TABLE:
         return ClassTable(rows, 0, None, [])
     # By the top of the range, so that 0 of 200 comes before 0 of 1 among equal recalls.

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from unconfuse.model.results import ClassResult, ExperimentResult
 from unconfuse.render import palette
-from unconfuse.render.fitting import brief_count, display_names, text_width
+from unconfuse.render.text.fitting import brief_count, display_names, text_width
 from unconfuse.wording.numbers import count, percent
 
 MOST_CLASSES_IN_A_TABLE = 15
@@ -46,12 +46,16 @@ class Row:
 @dataclass(frozen=True)
 class MatrixTable:
     density: str  # "pair", "roomy" or "dense"
-    headings: list[str]
+    names: list[str]  # of the columns
     lettered: bool  # names do not fit above the columns, so both axes carry letters
     rounded: bool
     rows: list[Row]
     totals: list[str]
     total: str
+
+    @property
+    def headings(self) -> list[str]:
+        return list(ascii_uppercase[: len(self.names)]) if self.lettered else self.names
 
     @property
     def has_long_names(self) -> bool:
@@ -80,8 +84,11 @@ def column_headings(classes: list[str]) -> tuple[str, list[str], bool, float]:
 
 
 def matrix_table(experiment: ExperimentResult, *, in_plain_words: bool = False) -> MatrixTable:
-    size = len(experiment.classes)
+    """The class for no answer has a column, and no row."""
+    size = len(experiment.real_classes)
     density, names, lettered, ems = column_headings(experiment.classes)
+    if size == 2:
+        density, lettered = "pair", False
     amounts = {(actual, predicted): amount for actual, predicted, amount in experiment.cells}
     results = [experiment.per_class[name] for name in experiment.classes]
     totals = [result.tp + result.fp for result in results]
@@ -96,7 +103,7 @@ def matrix_table(experiment: ExperimentResult, *, in_plain_words: bool = False) 
         )
         brief = "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else percent(share, 0)
         outcome = "right" if actual == predicted else "wrong"
-        kind = outcome if in_plain_words or experiment.positive is None else _KINDS[is_positive]
+        kind = outcome if in_plain_words or experiment.positive is None or predicted == size else _KINDS[is_positive]
         return Cell(
             count=brief_count(amount, room),
             share=(brief if density == "dense" else percent(share)) if support and (amount or size == 2) else "",
@@ -107,11 +114,11 @@ def matrix_table(experiment: ExperimentResult, *, in_plain_words: bool = False) 
 
     return MatrixTable(
         density=density,
-        headings=list(ascii_uppercase[:size]) if lettered else names,
+        names=names,
         lettered=lettered,
         rounded=any(len(count(amount)) > room for amount in [*amounts.values(), *totals]),
         rows=[
-            Row(names[row], [cell(row, column) for column in range(size)], count(results[row].support))
+            Row(names[row], [cell(row, column) for column in range(len(names))], count(results[row].support))
             for row in range(size)
         ],
         totals=[brief_count(total, room) for total in totals],
@@ -122,14 +129,14 @@ def matrix_table(experiment: ExperimentResult, *, in_plain_words: bool = False) 
 def matrix_picture(experiment: ExperimentResult, key: str) -> MatrixPicture:
     from unconfuse.render.charts.heatmap import heatmap
 
-    shown = list(range(len(experiment.classes)))
+    shown = list(range(len(experiment.real_classes)))
     if len(shown) > _MOST_CLASSES_DRAWN_WHOLE:
         # Confused pairs sit side by side, so that each shows as a block on the diagonal.
         mistakes = nlargest(200, (cell for cell in experiment.cells if cell[0] != cell[1]), key=lambda cell: cell[2])
         confused = [index for pair in experiment.confusions for index in (pair.actual, pair.predicted)]
         confused += [index for cell in mistakes for index in cell[:2]]
-        shown = list(dict.fromkeys([*confused, *shown]))[:_CLASSES_DRAWN_OF_MORE]
-    return MatrixPicture(*heatmap(experiment, shown, key), len(shown), len(experiment.classes) - len(shown))
+        shown = [index for index in dict.fromkeys([*confused, *shown]) if index < len(shown)][:_CLASSES_DRAWN_OF_MORE]
+    return MatrixPicture(*heatmap(experiment, shown, key), len(shown), len(experiment.real_classes) - len(shown))
 
 
 def label_cells(result: ClassResult) -> list[Cell]:

@@ -3,7 +3,7 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
-from unconfuse.render.authored import as_safe_markdown
+from unconfuse.render.text.authored import as_safe_markdown
 
 
 @pytest.mark.parametrize(
