@@ -4,7 +4,8 @@ from math import ceil
 
 RIGHT, WRONG, ALARM = "#1d5fa9", "#b4470b", "#b3261e"
 INK, MUTED, RULE, PAPER = "#1c2534", "#5b6577", "#dde1e8", "#ffffff"
-SERIES = (RIGHT, WRONG, "#0b7a5b", "#8a4fa8", "#5b6577", "#a07800")
+SERIES = (RIGHT, WRONG, "#0b7a5b", "#8a4fa8", "#b0306e", "#a07800")
+BLACK = "#000000"
 # The gap is where neither black nor white text reads well.
 _STRENGTHS = (0.035, 0.09, 0.16, 0.23, 0.3, 0.37, 0.44, 0.52, 0.6, 0.86, 0.91, 0.96, 1)
 _LEVELS = len(_STRENGTHS) - 1
@@ -26,13 +27,19 @@ def _luminance(colour: str) -> float:
 
 def ink_on(colour: str) -> str:
     """Black or white, whichever has the WCAG contrast of 4.5 or more."""
-    return PAPER if _luminance(colour) < 0.18 else "#000000"
+    return PAPER if _luminance(colour) < 0.18 else BLACK
 
 
 def readable(accent: str, on_dark: bool = False) -> str:
     """A brand colour, darkened or lightened until text in it can be read."""
-    steps = (mixed(accent, PAPER if on_dark else "#000000", step / 20) for step in range(21))
+    steps = (mixed(accent, PAPER if on_dark else BLACK, step / 20) for step in range(21))
     return next(colour for colour in steps if (_luminance(colour) > 0.3 if on_dark else _luminance(colour) < 0.16))
+
+
+def in_the_dark() -> dict[str, str]:
+    """What each colour of a chart becomes on a dark page."""
+    greys = {INK: "#e6e9ef", MUTED: "#a3adbd", RULE: "#333b49"}
+    return greys | {colour: readable(colour, on_dark=True) for colour in (*SERIES, ALARM)}
 
 
 def level(share: float) -> int:
@@ -40,8 +47,13 @@ def level(share: float) -> int:
     return ceil(round(float(share**0.8) * _LEVELS, 9))
 
 
+def tint(right: bool, shade_level: int) -> tuple[str, float]:
+    """A cell's colour, and how much of the page it covers up."""
+    return RIGHT if right else WRONG, _STRENGTHS[shade_level]
+
+
 def shade(right: bool, shade_level: int, ground: str = PAPER) -> str:
-    return mixed(ground, RIGHT if right else WRONG, _STRENGTHS[shade_level])
+    return mixed(ground, *tint(right, shade_level))
 
 
 def shades(ground: str = PAPER) -> list[tuple[str, str, str]]:

@@ -15,7 +15,7 @@ from pydantic import BaseModel
 from unconfuse.errors import UnconfuseError
 from unconfuse.render import palette
 from unconfuse.render.text.fitting import without_endless_words
-from unconfuse.render.text.markup import as_markdown, markdown_prose, prose
+from unconfuse.render.text.markup import as_markdown, breakable, markdown_prose, prose
 from unconfuse.render.views.tables.figures import span
 from unconfuse.wording import numbers, phrases
 
@@ -71,6 +71,7 @@ def _environment(ending: str, overrides: Path | None) -> Environment:
         "prose": markdown_prose if ending == ".md" else prose,
         "span": span,
         "without_endless_words": without_endless_words,
+        "breakable": breakable,
         "status_word": STATUS_WORDS.get,
     }
     environment.globals |= {
@@ -78,6 +79,7 @@ def _environment(ending: str, overrides: Path | None) -> Environment:
         "script": _script(),
         "shades": palette.shades,
         "readable": palette.readable,
+        "in_the_dark": palette.in_the_dark,
     }
     return environment
 

@@ -1,30 +1,49 @@
 """ROC, precision-recall and reliability charts, for one experiment or several overlaid."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from markupsafe import Markup
 
 from unconfuse.model.results import Calibration, CalibrationBin, Curve, ExperimentResult
 from unconfuse.render import palette
 from unconfuse.render.charts.drawing import DASHES, PAGE_WIDTH, drawn
-from unconfuse.render.text.fitting import display_names, text_width
-from unconfuse.wording.phrases import listed, quoted, sentences
+from unconfuse.render.text.fitting import display_names
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_SIDE, _GAP, _BELOW, _ABOVE, _LEGEND_ROW = 124, 39, 27, 16, 11
+_HEIGHT, _LEFT, _RIGHT, _BELOW, _ABOVE = 166, 33, 9, 27, 16
 _WIDEST_STEADY_RANGE = 0.5
-_MARKERS = "osD^vP"
-_NO_SKILL: dict[str, Any] = {"color": palette.MUTED, "linewidth": 0.6, "linestyle": (0, (2, 2))}
+# matplotlib's name for each marker, and its outline in a legend.
+_MARKERS = {
+    "o": "M-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0",
+    "s": "M-3-3h6v6h-6z",
+    "D": "M0-4l4 4-4 4-4-4z",
+    "^": "M0-3.5l3.5 7h-7z",
+    "v": "M0 3.5l3.5-7h-7z",
+    "P": "M-1-3h2v2h2v2h-2v2h-2v-2h-2v-2h2z",
+}
+_NO_SKILL: dict[str, Any] = {"color": palette.MUTED, "linewidth": 0.4}
+
+
+class Key(NamedTuple):
+    name: str
+    colour: str
+    dashes: tuple[float, ...]
+    marker: str
 
 
 @dataclass(frozen=True)
 class ScoreChart:
-    svg: Markup
-    caption: str
+    """Each panel is a picture of its own, and the legend is text, so that a phone can stack them."""
+
+    panels: list[Markup]
+    legend: list[Key]
+    first: ExperimentResult
 
 
 def overlayable(experiments: list[ExperimentResult]) -> list[ExperimentResult]:
@@ -41,130 +60,90 @@ def overlayable(experiments: list[ExperimentResult]) -> list[ExperimentResult]:
 def score_chart(experiments: list[ExperimentResult], key: str) -> ScoreChart | None:
     curves = [curve for each in experiments for curve in each.curves]
     calibrations = [each.calibration for each in experiments if each.calibration]
-    if not curves and not calibrations:
-        return None
     overlaid = len(experiments) > 1
-    legend = (
-        display_names([each.name for each in (experiments if overlaid else curves)], 32)
-        if overlaid or len(curves) > 1
-        else []
-    )
-    panels = 2 * bool(curves) + bool(calibrations)
-    widths = [34 + 7.5 * text_width(name) for name in legend]
-    per_row = max(1, int((PAGE_WIDTH - _GAP) // max(widths, default=1)))
-    legend_height = _LEGEND_ROW * -(-len(legend) // per_row)
-    height = _BELOW + _SIDE + _ABOVE + legend_height
-    side = _SIDE if panels == 3 else 1.55 * _SIDE
-    margin = (PAGE_WIDTH - panels * (side + _GAP)) / 2
+    panels: dict[str, Callable[[Axes], None]] = {}
+    if curves:
+        panels = {"ROC": partial(_draw_roc, curves), "Precision and recall": partial(_draw_precision, curves)}
+    if calibrations:
+        panels["Reliability"] = partial(_draw_reliability, calibrations, len(curves) > 1 and not overlaid)
+    if not panels:
+        return None
+    width = PAGE_WIDTH // 3 if len(panels) == 3 else PAGE_WIDTH // 2 - 20
 
-    def draw(figure: "Figure") -> None:
-        boxes = ((margin + _GAP - 8 + (side + _GAP) * place, _BELOW + legend_height) for place in range(panels))
-        axes = [figure.add_axes((x / PAGE_WIDTH, y / height, side / PAGE_WIDTH, _SIDE / height)) for x, y in boxes]
-        if curves:
-            _draw_curves(axes[0], axes[1], curves)
-        if calibrations:
-            _draw_reliability(axes[-1], calibrations, neutral=len(curves) > 1 and not overlaid)
-        if legend:
-            from matplotlib.lines import Line2D
+    def draw(title: str, figure: "Figure") -> None:
+        box = (_LEFT / width, _BELOW / _HEIGHT, 1 - (_LEFT + _RIGHT) / width, 1 - (_BELOW + _ABOVE) / _HEIGHT)
+        axes = figure.add_axes(box)
+        axes.set_title(title, loc="left", size=8.5, weight="bold", y=1, pad=5)
+        panels[title](axes)
 
-            handles = [
-                Line2D([], [], marker=_MARKERS[number], markersize=3.5, **_style(number))
-                for number in range(len(legend))
-            ]
-            # A label that starts with _ would be skipped.
-            figure.legend(
-                handles,
-                [f" {name}" for name in legend],
-                loc="lower center",
-                ncols=per_row,
-                frameon=False,
-                borderpad=0,
-                borderaxespad=0,
-                labelspacing=0.3,
-                handlelength=3,
-            )
-
-    titles = [*(["ROC", "precision-recall"] if curves else []), *(["reliability"] if calibrations else [])]
-    description = f"Charts: {listed(titles)}. The tables nearby give their figures."
-    return ScoreChart(
-        drawn(draw, PAGE_WIDTH, height, key=key, description=description), _caption(experiments, curves, calibrations)
-    )
+    names = display_names([each.name for each in (experiments if overlaid else curves)], 48)
+    legend = [Key(*each) for each in zip(names, palette.SERIES, DASHES, _MARKERS.values(), strict=False)]
+    drawings = [
+        drawn(partial(draw, title), width, _HEIGHT, key=f"{key}-{title}", description=f"Chart: {title}")
+        for title in panels
+    ]
+    return ScoreChart(drawings, legend if len(legend) > 1 else [], experiments[0])
 
 
-def _caption(experiments: list[ExperimentResult], curves: list[Curve], calibrations: list[Calibration]) -> str:
-    first = experiments[0]
-    averaged = bool(curves) and curves[0].name not in first.per_class
-    return sentences(
-        f"Each point of a curve is one threshold{f'; the curves are the {curves[0].name}' if averaged else ''}. The "
-        "dot is where the model runs now, and the dashed line is no skill."
-        if curves
-        else None,
-        (
-            f"Reliability compares the probability given to {quoted(first.positive or '')} with how often it occurred"
-            if calibrations[0].subject == "positive class"
-            else "Reliability compares the confidence in each answer with how often it was right"
-        )
-        + "; points below the diagonal claim too much, and bars are 95% ranges."
-        if calibrations
-        else None,
-    )
+def _line(number: int) -> dict[str, Any]:
+    return {"color": palette.SERIES[number], "dashes": DASHES[number]}
 
 
-def _style(number: int) -> dict[str, Any]:
-    return {"color": palette.SERIES[number], "linestyle": DASHES[number]}
+def _dot(number: int, size: float) -> dict[str, Any]:
+    marker = list(_MARKERS)[number]
+    return {"color": palette.SERIES[number], "marker": marker, "markersize": size, "linestyle": "none"}
 
 
-def _frame(axes: "Axes", title: str, across: str, up: str) -> None:
+def _frame(axes: "Axes", across: str, up: str) -> None:
     axes.set(xlim=(-0.025, 1.025), ylim=(-0.025, 1.025))
     for axis, label, position in ((axes.xaxis, across, (0.5, -0.125)), (axes.yaxis, up, (-22 / axes.bbox.width, 0.5))):
         axis.set_ticks([0, 0.5, 1], ["0", "50%", "100%"], size=6.5)
         axis.set_label_text(label)
         axis.set_label_coords(*position)  # Placing labels automatically costs as much as all the drawing.
-    axes.set_title(title, loc="left", size=8.5, weight="bold", y=1, pad=5)
     axes.tick_params(pad=2)
     axes.grid()
     axes.set_axisbelow(True)
 
 
-def _draw_curves(roc: "Axes", steps: "Axes", curves: list[Curve]) -> None:
-    _frame(roc, "ROC", "False alarm rate", "Recall")
-    _frame(steps, "Precision and recall", "Recall", "Precision")
-    roc.plot([0, 1], [0, 1], **_NO_SKILL)
-    for prevalence in {round(curve.prevalence, 3): None for curve in curves}:
-        steps.plot([0, 1], [prevalence] * 2, **_NO_SKILL)
+def _mark_the_threshold(axes: "Axes", number: int, x: float, y: float) -> None:
+    axes.plot(x, y, markeredgecolor=palette.PAPER, zorder=5, clip_on=False, **_dot(number, 6))
+
+
+def _draw_roc(curves: list[Curve], axes: "Axes") -> None:
+    _frame(axes, "False alarm rate", "Recall")
+    axes.plot([0, 1], [0, 1], **_NO_SKILL)
     for number, curve in enumerate(curves):
-        roc.plot(*zip(*curve.roc, strict=True), **_style(number))
-        steps.plot(*zip(*curve.precision_recall, strict=True), **_style(number))
+        axes.plot(*zip(*curve.roc, strict=True), **_line(number))
         if curve.operating_point:
-            alarms, recall, precision = curve.operating_point
-            dot: dict[str, Any] = {
-                "marker": _MARKERS[number],
-                "color": palette.SERIES[number],
-                "markeredgecolor": "white",
-                "markersize": 6,
-                "zorder": 5,
-                "clip_on": False,
-            }
-            roc.plot(alarms, recall, **dot)
-            if precision is not None:
-                steps.plot(recall, precision, **dot)
+            _mark_the_threshold(axes, number, *curve.operating_point[:2])
+
+
+def _draw_precision(curves: list[Curve], axes: "Axes") -> None:
+    _frame(axes, "Recall", "Precision")
+    for prevalence in {round(curve.prevalence, 3): None for curve in curves}:
+        axes.plot([0, 1], [prevalence] * 2, **_NO_SKILL)
+    for number, curve in enumerate(curves):
+        axes.plot(*zip(*curve.precision_recall, strict=True), **_line(number))
+        _, recall, precision = curve.operating_point or (0, 0, None)
+        if precision is not None:
+            _mark_the_threshold(axes, number, recall, precision)
 
 
 def _is_steady(one: CalibrationBin) -> bool:
     return (one.observed.high or 0) - (one.observed.low or 0) < _WIDEST_STEADY_RANGE
 
 
-def _draw_reliability(axes: "Axes", calibrations: list[Calibration], neutral: bool) -> None:
-    _frame(axes, "Reliability", "Claimed probability", "Observed share")
+def _draw_reliability(calibrations: list[Calibration], neutral: bool, axes: "Axes") -> None:
+    _frame(axes, "Claimed probability", "Observed share")
     axes.plot([0, 1], [0, 1], **_NO_SKILL)
     for number, calibration in enumerate(calibrations):
-        style: dict[str, Any] = _style(number) | ({"color": palette.INK} if neutral else {})
+        colour: dict[str, Any] = {"color": palette.INK if neutral else palette.SERIES[number]}
         claimed = [each.claimed for each in calibration.bins]
         values, lows, highs = (
             [getattr(each.observed, end) for each in calibration.bins] for end in ("value", "low", "high")
         )
-        axes.vlines(claimed, lows, highs, color=palette.mixed(palette.PAPER, style["color"], 0.4), linewidth=1.2)
-        axes.plot(claimed, values, marker=_MARKERS[number], markersize=2.6, linestyle="none", color=style["color"])
+        axes.vlines(claimed, lows, highs, alpha=0.4, linewidth=1.2, **colour)
+        axes.plot(claimed, values, **_dot(number, 2.6) | colour)
         # A line through bins of two or three rows would be a zigzag of noise.
         steady = [(each.claimed, each.observed.value) for each in calibration.bins if _is_steady(each)]
-        axes.plot([x for x, _ in steady], [y or 0 for _, y in steady], linewidth=1, **style)
+        axes.plot([x for x, _ in steady], [y or 0 for _, y in steady], linewidth=1, **_line(number) | colour)

@@ -17,13 +17,14 @@ if TYPE_CHECKING:
 
 POINTS_PER_INCH = 72
 PAGE_WIDTH = 490  # points between the margins; figures are drawn at their printed size
-DASHES = ("-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1.5, 1, 1.5)), (0, (2.5, 2.5)), (0, (8, 2)))  # for greyscale
+DASHES = ((), (4, 1.5), (1, 1), (5, 1.5, 1, 1.5), (2.5, 2.5), (8, 2))  # for greyscale
 _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "text.parse_math": False,
     "font.family": "DejaVu Sans",
     "font.size": 7.5,
     "text.color": palette.INK,
+    "axes.facecolor": "none",
     "axes.edgecolor": palette.RULE,
     "axes.labelcolor": palette.MUTED,
     "axes.spines.top": False,
@@ -65,7 +66,7 @@ def drawn(draw: Callable[["Figure"], None], width: float, height: float, *, key:
         f'<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" viewBox="0 0 {width:g} '
         f'{height:g}" '
         f'width="{width:g}pt" height="{height:g}pt" role="img" aria-label="{escape(description)}" '
-        'stroke-linejoin="round">' + re.sub(r">\s+<", "><", body).strip()
+        f'stroke-linejoin="round" style="--width:{width:g}px">' + re.sub(r">\s+<", "><", body).strip()
     )
 
 

@@ -57,17 +57,19 @@ def heatmap(experiment: ExperimentResult, shown: list[int], key: str) -> tuple[M
                 x / width, 1 - y / height, text, **{"size": _FONT, "ha": "center", "va": "center_baseline", **style}
             )
 
-        pixels = np.full((size, len(answers), 3), 246, np.uint8)
+        # See-through, so that it suits a dark page too.
+        pixels = np.full((size, len(answers), 4), [*palette.channels(palette.MUTED), 14], np.uint8)
         for (row, column), amount in cells.items():
-            share = amount / supports[row]
-            colour = palette.shade(row == column, palette.level(share))
-            pixels[row, column] = palette.channels(colour)
+            hue, strength = palette.tint(row == column, palette.level(amount / supports[row]))
+            pixels[row, column] = [*palette.channels(hue), round(255 * strength)]
             if text := counts.get((row, column)):
                 x, y = left + side * (column + 0.5), top + tall * (row + 0.5)
-                write(x, y, text, size=min(_COUNT_FONT, (side - 1) / text_width(text)), color=palette.ink_on(colour))
+                is_pale = palette.ink_on(palette.mixed(palette.PAPER, hue, strength)) == palette.BLACK
+                ink = palette.INK if is_pale else palette.PAPER
+                write(x, y, text, size=min(_COUNT_FONT, (side - 1) / text_width(text)), color=ink)
         # One small picture weighs a fraction of what a shape for each cell would.
         pixels = pixels.repeat(_PIXELS_PER_CELL, 0).repeat(_PIXELS_PER_CELL, 1)
-        pixels[::_PIXELS_PER_CELL] = pixels[:, ::_PIXELS_PER_CELL] = 255
+        pixels[::_PIXELS_PER_CELL] = pixels[:, ::_PIXELS_PER_CELL] = 0
         axes = figure.add_axes((left / width, 2 / height, side * len(answers) / width, tall * size / height))
         axes.imshow(pixels, interpolation="none", aspect="auto")
         axes.set_axis_off()

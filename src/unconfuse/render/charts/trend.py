@@ -11,54 +11,58 @@ from unconfuse.model.results import Definition, TrendPoint
 from unconfuse.render import palette
 from unconfuse.render.charts.drawing import DASHES, PAGE_WIDTH, drawn
 from unconfuse.render.text.fitting import display_names, text_width
-from unconfuse.wording.numbers import figure, without_point_zero
+from unconfuse.wording.numbers import Unit, figure, without_point_zero
 from unconfuse.wording.phrases import long_date
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_HEIGHT, _BELOW, _ABOVE, _LEFT = 140, 16, 17, 34
+_WIDTH, _HEIGHT, _BELOW, _ABOVE, _LEFT, _RIGHT = PAGE_WIDTH // 2, 140, 16, 17, 34, 16
 _LABEL_SPACING = 9
 _DAYS_WITHOUT_A_YEAR = 200
 _NAN = float("nan")
 Figures = list[tuple[float, float, float] | None]
 
 
-def trend_chart(points: list[TrendPoint], headline: Definition, fallen: Collection[str], key: str) -> Markup:
-    """Classes that have `fallen` stand out, and the others go grey."""
+def trend_chart(points: list[TrendPoint], headline: Definition, fallen: Collection[str], key: str) -> list[Markup]:
+    """Two panels. Classes that have `fallen` stand out, and the others go grey."""
     classes = list(points[-1].recalls)
     labels, places = display_names(classes, 16), positions(points)
     colours = list(palette.SERIES)
     if set(fallen) & set(classes):
         colours = [palette.ALARM if name in fallen else palette.MUTED for name in classes]
-    right = 10 + 7.5 * max(map(text_width, labels), default=0)
-    width = (PAGE_WIDTH - 2 * _LEFT - right - 16) / 2
 
-    def draw(canvas: "Figure") -> None:
-        overall, by_class = (
-            canvas.add_axes((x / PAGE_WIDTH, _BELOW / _HEIGHT, width / PAGE_WIDTH, 1 - (_BELOW + _ABOVE) / _HEIGHT))
-            for x in (_LEFT, 2 * _LEFT + width + 16)
+    def axes_on(canvas: "Figure", right: float) -> "Axes":
+        return canvas.add_axes(
+            (_LEFT / _WIDTH, _BELOW / _HEIGHT, 1 - (_LEFT + right) / _WIDTH, 1 - (_BELOW + _ABOVE) / _HEIGHT)
         )
-        _series(overall, places, [point.headline for point in points], palette.INK)
+
+    def draw_headline(canvas: "Figure") -> None:
+        axes = axes_on(canvas, _RIGHT)
+        _series(axes, places, [point.headline for point in points], palette.INK)
+        _frame(axes, headline.name, points, headline.unit)
+
+    def draw_classes(canvas: "Figure") -> None:
+        axes = axes_on(canvas, max(_RIGHT, 6 + 7.5 * max(map(text_width, labels), default=0)))
         for name, colour, dashes in zip(classes, colours, DASHES, strict=False):
-            _series(by_class, places, [point.recalls.get(name) for point in points], colour, dashes)
-        _frame(overall, headline.name, points, headline)
-        _frame(by_class, "Recall of the weakest classes", points, headline.model_copy(update={"unit": "share"}))
+            _series(axes, places, [point.recalls.get(name) for point in points], colour, dashes)
+        _frame(axes, "Recall of the weakest classes", points, "share")
         # Each line is named at its end, from the lowest up, nudged apart where they meet.
-        (bottom, top), height = by_class.get_ylim(), _HEIGHT - _BELOW - _ABOVE
+        (bottom, top), height = axes.get_ylim(), _HEIGHT - _BELOW - _ABOVE
         floor = 0.0
         for place, (name, label, colour) in enumerate(zip(classes, labels, colours, strict=False)):
             ceiling = height - _LABEL_SPACING * (len(classes) - 1 - place)
             y = min(max((points[-1].recalls[name][0] - bottom) / (top - bottom) * height, floor), ceiling)
-            by_class.text(1.02, y / height, label, color=colour, va="center", transform=by_class.transAxes)
+            axes.text(1.02, y / height, label, color=colour, va="center", transform=axes.transAxes)
             floor = y + _LABEL_SPACING
 
     first, last = (figure(point.headline and point.headline[0], headline.unit) for point in (points[0], points[-1]))
-    description = (
-        f"{headline.name} over {places[-1] + 1} runs, from {first} to {last}, and the recall of the weakest classes."
-    )
-    return drawn(draw, PAGE_WIDTH, _HEIGHT, key=key, description=description)
+    panels = {
+        f"Chart: {headline.name}, from {first} to {last}": draw_headline,
+        "Chart: recall of the weakest classes": draw_classes,
+    }
+    return [drawn(draw, _WIDTH, _HEIGHT, key=key + name, description=name) for name, draw in panels.items()]
 
 
 def positions(points: list[TrendPoint]) -> list[int]:
@@ -68,12 +72,12 @@ def positions(points: list[TrendPoint]) -> list[int]:
     ]
 
 
-def _series(axes: "Axes", places: list[int], figures: Figures, colour: str, dashes: Any = "-") -> None:
+def _series(axes: "Axes", places: list[int], figures: Figures, colour: str, dashes: tuple[float, ...] = ()) -> None:
     values, lows, highs = zip(*(each or (_NAN,) * 3 for each in figures), strict=True)
     axes.fill_between(places, lows, highs, color=colour, alpha=0.12, linewidth=0)
     marked = None if len(values) <= 31 else [-1]
     style: dict[str, Any] = (
-        {"linewidth": 1.5, "zorder": 3} if colour == palette.ALARM else {"linewidth": 0.8, "linestyle": dashes}
+        {"linewidth": 1.5, "zorder": 3} if colour == palette.ALARM else {"linewidth": 0.8, "dashes": dashes}
     )
     axes.plot(places, values, color=colour, marker="o", markersize=2.2, markevery=marked, **style)
 
@@ -83,17 +87,18 @@ def _date(moment: datetime, with_year: bool) -> str:
     return f"{month[:3]} {year}" if with_year else f"{day} {month[:3]}"
 
 
-def _frame(axes: "Axes", title: str, points: list[TrendPoint], definition: Definition) -> None:
+def _frame(axes: "Axes", title: str, points: list[TrendPoint], unit: Unit) -> None:
     from matplotlib.ticker import MaxNLocator
 
     axes.set_title(title, loc="left", size=8.5, weight="bold", y=1, pad=6)
     places, is_long = positions(points), (points[-1].created - points[0].created).days > _DAYS_WITHOUT_A_YEAR
-    ticks = sorted({bisect_left(places, round(places[-1] * part / 3)) for part in range(4)})
-    axes.set_xticks([places[at] for at in ticks], [_date(points[at].created, is_long) for at in ticks], size=6.5)
+    gaps = 3 if axes.bbox.width > 150 else 2
+    ticks = sorted({bisect_left(places, round(places[-1] * part / gaps)) for part in range(gaps + 1)})
+    axes.set_xticks([places[at] for at in ticks], [_date(points[at].created, is_long) for at in ticks])
     bottom, top = axes.get_ylim()
     levels = [each for each in MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(bottom, top) if bottom <= each <= top]
-    levels = [each for each in levels if definition.unit == "amount" or each < 1 + 1e-9]
-    axes.set_yticks(levels, [without_point_zero(figure(each, definition.unit)) for each in levels], size=6.5)
+    levels = [each for each in levels if unit == "amount" or each < 1 + 1e-9]
+    axes.set_yticks(levels, [without_point_zero(figure(each, unit)) for each in levels])
     axes.grid(axis="y")
     axes.set_axisbelow(True)
     axes.spines["left"].set_visible(False)

@@ -19,6 +19,11 @@ def prose(text: str) -> Markup:
     return Markup(re.sub(r"“[^”]*”|`([^`]+)`", as_code, escape(text)))
 
 
+def breakable(name: str) -> Markup:
+    """A name such as lost_card or billing/refunds, which a narrow column can then break between its words."""
+    return Markup("<wbr>").join(re.split(r"(?<=[^\W_][_/.])(?=[^\W\d_])", name) if len(name) > 14 else [name])
+
+
 def _inert(word: re.Match[str]) -> str:
     """Code is the one place in which GitHub looks for nothing."""
     return f"`{word[0]}`" if _LIVE_ON_GITHUB.search(word[0]) else re.sub(r"[\\`*_{}\[\]<>|~&#!]", r"\\\g<0>", word[0])

@@ -30,7 +30,7 @@ class News:
     has_chart: bool
 
     @cached_property
-    def chart(self) -> Markup:
+    def chart(self) -> list[Markup]:
         return trend_chart(self.since.trend, self.headline, self.fallen, self.key)
 
     @property
