@@ -67,7 +67,7 @@ def test_save_load_and_notebook_display(tmp_path):
 def test_build_takes_a_mapping(tmp_path):
     config = {"defaults": {"positive": 0}, "experiments": [{"name": "m", "matrix": np.array([[5, 1], [2, 4]])}]}
     report = unconfuse.build(config, tmp_path, ["html"])
-    assert report.experiment.positive == "0" and sorted(path.name for path in tmp_path.iterdir()) == [
+    assert report.experiment.positive == "0" and sorted(path.name for path in tmp_path.glob("[!.]*")) == [
         "report.html",
         "results.json",
     ]

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import datetime
 import html
 import os
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, TypedDict, Unpack
 
@@ -15,8 +16,11 @@ from unconfuse import pipeline
 from unconfuse.config import loading
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.results import ClassResult, Estimate, ExperimentResult, Finding, Results, Verdict
-from unconfuse.output.documents import page, write_one
+from unconfuse.output.documents import Destination, write_documents
 from unconfuse.output.stored_results import read_results
+from unconfuse.render.formats import by_file_ending
+from unconfuse.render.renderer import Renderer
+from unconfuse.render.report_page import report_html
 from unconfuse.run import Run, run_time
 
 PathLike = str | os.PathLike[str]
@@ -87,9 +91,12 @@ class Report:
     def save(self, path: PathLike) -> Path:
         """Write one document, in the format that the file's ending names."""
         target = Path(path).expanduser()
-        run = Run()
-        write_one(self.results, run, target)
-        _raise_or_warn(run)
+        run, to = Run(), Destination.one_file(target)
+        if to is None:
+            endings = ", ".join(by_file_ending())
+            raise UnconfuseError(f"Cannot tell the format of {target.name}. End its name in {endings} or .json.")
+        with _raising_or_warning(run):
+            write_documents(self.results, run, to)
         return target
 
     def __repr__(self) -> str:
@@ -97,7 +104,7 @@ class Report:
 
     def _repr_html_(self) -> str:
         # A frame keeps the report's styles and the notebook's apart.
-        source = html.escape(page(self.results))
+        source = html.escape(report_html(Renderer(self.results)))
         return (
             f'<div><iframe srcdoc="{source}" title="Classifier report" '
             'style="width:100%;height:46em;border:0"></iframe></div>'
@@ -165,15 +172,17 @@ def build(
     formats: Sequence[str] | None = None,
     *,
     label: str | None = None,
-    date: str | datetime | None = None,
+    date: str | datetime.date | None = None,
     accept: bool = False,
 ) -> Report:
     """Do what `unconfuse build` does. Whatever could be written is on disk before an error is raised."""
-    job = loading.from_mapping(config) if isinstance(config, Mapping) else loading.from_file(Path(config))
-    run = Run(label, run_time(date), accept)
-    results = pipeline.build(job, run, None if output is None else Path(output), loading.format_names(formats))
-    _raise_or_warn(run)
-    return Report(results)
+    source, folder = config if isinstance(config, Mapping) else Path(config), None if output is None else Path(output)
+    run = Run(label, accept=accept)
+    with _raising_or_warning(run):
+        with pipeline.preparing(source, run, folder, formats):
+            run.date, chosen = run_time(date), loading.format_names(formats)
+            job = loading.from_file(source) if isinstance(source, Path) else loading.from_mapping(source)
+        return Report(pipeline.build(job, run, folder, chosen))
 
 
 def load(path: PathLike) -> Report:
@@ -181,8 +190,16 @@ def load(path: PathLike) -> Report:
     return Report(read_results(Path(path)))
 
 
-def _raise_or_warn(run: Run) -> None:
-    for message in dict.fromkeys(run.warnings):
-        warnings.warn(message, stacklevel=3)
+@contextmanager
+def _raising_or_warning(run: Run) -> Iterator[None]:
+    try:
+        yield
+    except UnconfuseError as error:
+        if not run.errors:
+            raise
+        run.errors.append(str(error))
+    finally:
+        for message in dict.fromkeys(run.warnings):
+            warnings.warn(message, stacklevel=4)
     if run.errors:
         raise UnconfuseError("\n".join(run.errors))

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from unconfuse.config.loading import format_names
 from unconfuse.errors import UnconfuseError, choices
 from unconfuse.model.results import FORMAT, Comparison, Failure, GateResult, Results, RunStamp
-from unconfuse.output.documents import write_all
+from unconfuse.output.documents import SENT_ON_UNREAD, Destination, withdraw, write_documents, write_notices
+from unconfuse.output.failure import NothingReadError, failed_results
+from unconfuse.output.files import refuse_archived
+from unconfuse.output.inputs import inputs_of, protect
 from unconfuse.run import Run, now
 from unconfuse.version import __version__
 
@@ -30,15 +34,26 @@ def compute(job: Job, run: Run, table: Table | None = None) -> Results:
     return _conclude(job, run, evaluated, failures, _past(job, run))[0]
 
 
-def build(job: Job, run: Run, folder: Path | None = None, formats: Sequence[str] | None = None) -> Results:
+def build(job: Job, run: Run, output: Path | None = None, formats: Sequence[str] = ()) -> Results:
+    config, to = job.config, _destination(job, run, output, formats)
+    withdraw(to, run, () if to.file else SENT_ON_UNREAD)
+    try:
+        if not config.history and (run.label or run.date or run.accept):
+            raise UnconfuseError(
+                "A label, a date and accepting apply to a run in the history. Set `history` in the config."
+            )
+        templates = job.path(config.templates) if config.templates else None
+        if templates and not templates.is_dir():
+            raise UnconfuseError(f"{job.where('templates')}there is no folder {config.templates}.")
+        return _build(job, run, to, templates)
+    except BaseException as error:
+        if not run.written:
+            _tell_of_failure(job, run, to, error)
+        raise
+
+
+def _build(job: Job, run: Run, to: Destination, templates: Path | None) -> Results:
     config = job.config
-    if not config.history and (run.label or run.date or run.accept):
-        raise UnconfuseError(
-            "A label, a date and accepting apply to a run in the history. Set `history` in the config."
-        )
-    templates = job.path(config.templates) if config.templates else None
-    if templates and not templates.is_dir():
-        raise UnconfuseError(f"{job.where('templates')}there is no folder {config.templates}.")
     evaluated, failures = _evaluate(job, run, None)
     with ExitStack() as held:
         past = None
@@ -50,16 +65,57 @@ def build(job: Job, run: Run, folder: Path | None = None, formats: Sequence[str]
                 held.enter_context(locked(job.path(config.history)))
                 past = _past(job, run)
         results, summaries = _conclude(job, run, evaluated, failures, past)
-        documents = write_all(results, run, folder or job.path(config.output), formats or config.formats, templates)
+        documents = write_documents(results, run, to, templates)
+        if to.file and not run.written:
+            withdraw(to, run, [to.file])
         if past:
             _archive(past, results, summaries, evaluated, documents, job, run)
     return results
 
 
-def render(results: Results, run: Run, folder: Path, formats: Sequence[str], templates: Path | None = None) -> None:
-    if (folder / "summary.json").exists() and folder.resolve().parent.name == "runs":
-        raise UnconfuseError("That folder is an archived run, which is never changed. Choose another with -o.")
-    write_all(results, run, folder, formats or results.presentation.formats, templates)
+@contextmanager
+def preparing(
+    config: Path | Mapping[str, Any], run: Run, output: Path | None, formats: Sequence[str] | None
+) -> Iterator[None]:
+    """Around the reading of a build's settings. If they are wrong, the last build's documents must not pass for its."""
+    try:
+        yield
+    except UnconfuseError as error:
+        from unconfuse.config.salvage import salvaged
+
+        chosen = []
+        with suppress(UnconfuseError):
+            chosen = format_names(formats)
+        if job := salvaged(config) or (output and salvaged({})):
+            with suppress(UnconfuseError):
+                _tell_of_failure(job, run, _destination(job, run, output, chosen), error)
+        raise
+
+
+def _destination(job: Job, run: Run, output: Path | None, formats: Sequence[str]) -> Destination:
+    protect(inputs_of(job), run)
+    to = Destination.of(output or job.path(job.config.output), formats, job.config.formats)
+    to.check(run)
+    return to
+
+
+def _tell_of_failure(job: Job, run: Run, to: Destination, error: BaseException) -> None:
+    failed = failed_results(job, error, run.date or now())
+    write_notices(failed, run, to)
+    if job.config.history and not isinstance(error, KeyboardInterrupt):
+        from unconfuse.history.archive import Archive, locked
+        from unconfuse.history.index import index_page
+
+        with run.carrying_on(), locked(job.path(job.config.history)):
+            archive = Archive.read(job.path(job.config.history))
+            archive.add_failure(failed, run.label)
+            archive.write_index(index_page(archive, failed), run)
+
+
+def render(results: Results, run: Run, to: Destination, templates: Path | None = None) -> None:
+    protect(templates.rglob("*") if templates else (), run)
+    refuse_archived(to.path)
+    write_documents(results, run, to, templates)
 
 
 def _evaluate(job: Job, run: Run, table: Table | None) -> tuple[list[Evaluated], list[Failure]]:
@@ -84,7 +140,7 @@ def _evaluate(job: Job, run: Run, table: Table | None) -> tuple[list[Evaluated],
             failures.append(Failure(name=settings.name, message=where + error.message))
             errors.append((f"[{settings.name}] " if len(experiments) > 1 else "") + f"{where}{error}")
     if not evaluated:
-        raise UnconfuseError("\n".join(errors))
+        raise NothingReadError("\n".join(errors), failures)
     run.errors += errors
     return evaluated, failures
 
@@ -199,11 +255,11 @@ def _archive(
     from unconfuse.history.summary import summarise
 
     archive = past.archive
-    sequence = 1 + max((each.sequence for each in archive.runs), default=0)
+    sequence = archive.last_sequence + 1
     summary = summarise(results, sequence, summaries, [name for name in documents if name.startswith("report.")])
     with run.carrying_on():
         records = past.records(evaluated, [gate.metric for gate in job.config.gates])
         run.written.append(archive.add(summary, documents, records))
         run.archived = True
         archive.tidy(past.needed_records())
-        run.written.append(archive.write_index(index_page(archive, results.presentation)))
+        archive.write_index(index_page(archive, results), run)

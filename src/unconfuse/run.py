@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from datetime import date as Day
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,6 +24,8 @@ class Run:
     progress: Callable[[str], object] = lambda _: None
     second: SecondProcess | None = None
     written: list[Path] = field(default_factory=list)
+    set_aside: list[Path] = field(default_factory=list)  # documents of other runs
+    inputs: set[tuple[int, int]] = field(default_factory=set)  # each file's device and inode
     archived: bool = False
     errors: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -40,16 +43,17 @@ def now() -> datetime:
     return datetime.now(UTC).astimezone().replace(microsecond=0)
 
 
-def run_time(date: str | datetime | None) -> datetime | None:
+def run_time(date: str | Day | None) -> datetime | None:
     """The time to file a run under. A bare date gets the present time of day."""
     if date is None:
         return None
     present = now()
+    text = date.isoformat() if isinstance(date, Day) else str(date)
     try:
-        moment = datetime.fromisoformat(date) if isinstance(date, str) else date
+        moment = datetime.fromisoformat(text)
     except ValueError:
         raise UnconfuseError(f"The date `{date}` is not clear. Write it as 2027-01-31 or 2027-01-31T02:00.") from None
-    if isinstance(date, str) and len(date) <= len("2027-01-31"):
+    if len(text) <= len("2027-01-31"):
         moment = datetime.combine(moment.date(), present.time())
     moment = moment if moment.tzinfo else moment.astimezone()
     if moment.replace(microsecond=0) > present:

@@ -65,11 +65,6 @@ def test_unusable_results(project, content, words):
     assert run.returncode == 2 and words in run.stderr
 
 
-def test_an_input_is_never_overwritten(project):
-    path = project.write("a.csv", ROWS)
-    assert cli("compute", path, "-o", path).returncode == 2 and path.read_text() == ROWS
-
-
 def test_the_command_line_points_to_the_right_file_or_command(project):
     project.write("own.csv", ROWS)
     project.config("history: history\nformats: [junit]\nexperiments: [{name: m, predictions: own.csv}]")

@@ -44,7 +44,8 @@ def test_someone_elses_index_is_not_overwritten(project):
     assert index.read_text() == "my site" and assert_whole(project.folder / "history", 1)
 
 
-@pytest.mark.parametrize("writes", range(7))
+@pytest.mark.filterwarnings("ignore:.*has changed since")
+@pytest.mark.parametrize("writes", range(8))
 def test_a_full_disk_at_any_write_loses_nothing(project, monkeypatch, writes):
     night(project)
     before, real, left = contents(project.folder / "history/runs"), os.fsync, iter(range(writes))
@@ -76,6 +77,7 @@ main()
 """
 
 
+@pytest.mark.filterwarnings("ignore:.*has changed since")
 @pytest.mark.parametrize("half", [0, 1])
 def test_a_kill_before_any_change_to_the_disk_leaves_the_archive_whole(project, half):
     night(project)

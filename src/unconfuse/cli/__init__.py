@@ -3,11 +3,17 @@
 import atexit
 import gc
 import os
+import signal
 import sys
+from contextlib import suppress
 
-from unconfuse.cli import terminal
-from unconfuse.cli.commands import app
 from unconfuse.errors import UnconfuseError
+
+DONE, GATE_FAILED, FAILED, INTERRUPTED = 0, 1, 2, 130
+
+
+class GateFailedError(Exception):
+    """The one way to status 1, which Python and several libraries give to failures of their own."""
 
 
 def main() -> None:
@@ -17,17 +23,49 @@ def main() -> None:
     # Imports and PDF layout make objects by the million and free few, so frequent collections only cost time.
     gc.set_threshold(500_000, 20, 100)
     atexit.register(gc.freeze)
-    try:
-        app(prog_name="unconfuse")
-    except (UnconfuseError, OSError) as error:
-        terminal.say(f"error: {error}")
-        sys.exit(2)
-    except MemoryError:
-        print("error: out of memory. Use fewer experiments in one config, or a larger machine.", file=sys.stderr)
-        sys.exit(2)
-    except Exception:  # noqa: BLE001 - Python's own status, 1, would read as a failed gate.
-        import traceback
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: PTH123, SIM115 - if it was closed
+    status, message = _outcome()
+    if message:
+        from unconfuse.cli.terminal import say
 
-        traceback.print_exc()
-        print("error: this is a fault in unconfuse, not in your input. Please report it.", file=sys.stderr)
-        sys.exit(2)
+        say(message)
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:  # Python would try again as it ends, and change the status.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(status)
+
+
+def _outcome() -> tuple[int, str]:
+    interrupts: list[int] = []
+
+    def interrupt(number: int, _: object) -> None:
+        interrupts.append(number)  # Libraries turn a KeyboardInterrupt into errors of their own.
+        raise KeyboardInterrupt
+
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        with suppress(ValueError):  # outside the main thread
+            signal.signal(signal.SIGINT, interrupt)
+    try:
+        from unconfuse.cli.commands import app
+
+        app(prog_name="unconfuse")
+    except BaseException as error:  # noqa: BLE001 - A panic in polars is no Exception.
+        return (INTERRUPTED, "interrupted") if interrupts or isinstance(error, KeyboardInterrupt) else _meaning(error)
+    return DONE, ""
+
+
+def _meaning(error: BaseException) -> tuple[int, str]:
+    if isinstance(error, GateFailedError):
+        return GATE_FAILED, ""
+    if isinstance(error, SystemExit):
+        return DONE if not error.code else INTERRUPTED if error.code == INTERRUPTED else FAILED, ""
+    if isinstance(error, UnconfuseError | OSError):
+        return FAILED, f"error: {error}"
+    if isinstance(error, MemoryError):
+        return FAILED, "error: out of memory. Use fewer experiments in one config, or a larger machine."
+    from traceback import format_exception
+
+    trace = "".join(format_exception(error))
+    return FAILED, f"{trace}error: this is a fault in unconfuse, not in your input. Please report it."

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from unconfuse.cli import terminal
+from unconfuse.cli import FAILED, GateFailedError, terminal
 from unconfuse.errors import UnconfuseError
 from unconfuse.run import Run, run_time
 from unconfuse.version import __version__
@@ -26,7 +27,10 @@ app = typer.Typer(
 )
 
 Inputs = Annotated[list[Path], typer.Argument(metavar="CONFIG.yaml | FILE...", show_default=False, readable=False)]
-Folder = Annotated[Path | None, typer.Option("--output", "-o", metavar="DIR", help="The folder to write to.")]
+Folder = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", metavar="DIR | FILE", help="The folder to write to, or one file, such as out.html."),
+]
 Formats = Annotated[
     list[str] | None, typer.Option("--format", "-f", metavar="html,pdf,...", help="The documents to write.")
 ]
@@ -37,7 +41,7 @@ Predicted = Annotated[str | None, typer.Option(metavar="COLUMN", help="The colum
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        print(f"unconfuse {__version__}")
+        terminal.output(f"unconfuse {__version__}\n".encode())
         raise typer.Exit
 
 
@@ -65,15 +69,19 @@ def build(
     """Compute the results and write the documents."""
     from unconfuse import pipeline
     from unconfuse.config.loading import format_names
+    from unconfuse.output.inputs import protect
     from unconfuse.render.second_process import second_process
 
-    chosen = format_names(formats)
-    job = _job(inputs, positive, actual, predicted)
-    files = [job.path(name) for each in job.config.experiments for name in each.predictions or ()]
-    with second_process(chosen or job.config.formats, files) as second, terminal.progress() as show:
-        run = Run(label, run_time(date), accept, show, second)
-        results = pipeline.build(job, run, output, chosen)
-    terminal.summarise(results, run.written)
+    run = Run(label, accept=accept)
+    protect(inputs, run)
+    with _reporting(run):
+        with pipeline.preparing(next(filter(_is_config, inputs), {}), run, output, formats):
+            run.date, chosen = run_time(date), format_names(formats)
+            job = _job(inputs, positive, actual, predicted)
+        files = [job.path(name) for each in job.config.experiments for name in each.predictions or ()]
+        with second_process(chosen or job.config.formats, files) as run.second, terminal.progress() as run.progress:
+            results = pipeline.build(job, run, output, chosen)
+        terminal.summarise(results)
     if accept and run.archived:
         terminal.say("accepted: later runs will be compared with this one")
     _finish(run, results.passed)
@@ -91,21 +99,23 @@ def compute(
 ) -> None:
     """Compute results.json, and write no documents."""
     from unconfuse import pipeline
-    from unconfuse.output.files import write_atomically
+    from unconfuse.output.documents import RESULTS, Destination, write_documents
+    from unconfuse.output.inputs import inputs_of, protect
 
-    job = _job(inputs, positive, actual, predicted)
-    target = output / "results.json" if output and output.is_dir() else output
-    if target and target.exists() and any(target.samefile(path) for path in inputs if path.exists()):
-        raise UnconfuseError(f"{target} is an input, and would be overwritten. Choose another name for -o.")
-    with terminal.progress() as show:
-        run = Run(progress=show)
-        results = pipeline.compute(job, run)
-    if target and str(target) != "-":
-        write_atomically(target, results.to_json())
-    else:
-        sys.stdout.buffer.write(results.to_json())
-        sys.stdout.flush()
-    terminal.list_failed_gates(results)
+    job, run, to = _job(inputs, positive, actual, predicted), Run(), None
+    if output and str(output) != "-":
+        to = Destination(output, (), RESULTS) if output.is_dir() else Destination(output.parent, (), output.name)
+        protect(inputs_of(job), run)
+        to.check(run)
+    with _reporting(run):
+        with terminal.progress() as run.progress:
+            results = pipeline.compute(job, run)
+        if to:
+            write_documents(results, run, to)
+            run.written.clear()  # The command line has named it.
+        else:
+            terminal.output(results.to_json())
+        terminal.list_failed_gates(results)
     _finish(run, results.passed)
 
 
@@ -122,6 +132,8 @@ def render(
     """Write the documents from results.json, beside it by default."""
     from unconfuse import pipeline
     from unconfuse.config.loading import format_names
+    from unconfuse.output.documents import Destination
+    from unconfuse.output.inputs import protect
     from unconfuse.output.stored_results import read_results
     from unconfuse.render.second_process import second_process
 
@@ -130,10 +142,12 @@ def render(
     beside = results.parent / "results.json"
     if output is None and beside.exists() and not beside.samefile(results):
         raise UnconfuseError(f"{beside} holds another run, and would be overwritten. Choose a folder with -o.")
-    with second_process(chosen or loaded.presentation.formats) as second, terminal.progress() as show:
-        run = Run(progress=show, second=second)
-        pipeline.render(loaded, run, output or results.parent, chosen, templates)
-    terminal.summarise(loaded, run.written)
+    run, to = Run(), Destination.of(output or results.parent, chosen, loaded.presentation.formats)
+    protect([results], run)
+    with _reporting(run):
+        with second_process(to.formats) as run.second, terminal.progress() as run.progress:
+            pipeline.render(loaded, run, to, templates)
+        terminal.summarise(loaded)
     _finish(run, passed=True)
 
 
@@ -143,10 +157,10 @@ def init(files: Annotated[list[Path], typer.Argument(metavar="FILE...", show_def
     from unconfuse.cli.config_help import starter_config
 
     text, errors = starter_config(files)
-    sys.stdout.buffer.write(text.encode())
+    terminal.output(text.encode())
     for error in errors:
         terminal.say(f"error: {error}")
-    raise typer.Exit(2 if errors else 0)
+    raise typer.Exit(FAILED if errors else 0)
 
 
 @app.command()
@@ -154,7 +168,7 @@ def schema() -> None:
     """Print the config's JSON Schema, for editors."""
     from unconfuse.cli.config_help import config_schema
 
-    sys.stdout.buffer.write(config_schema().encode())
+    terminal.output(config_schema().encode())
 
 
 def _job(inputs: list[Path], positive: str | None, actual: str | None, predicted: str | None) -> Job:
@@ -162,7 +176,7 @@ def _job(inputs: list[Path], positive: str | None, actual: str | None, predicted
 
     columns = {role: name for role, name in (("actual", actual), ("predicted", predicted)) if name}
     shared = {key: value for key, value in (("positive", positive), ("columns", columns)) if value}
-    if not any(path.suffix.lower() in (".yaml", ".yml") for path in inputs):
+    if not any(map(_is_config, inputs)):
         return loading.from_prediction_files(inputs, shared)
     if len(inputs) > 1:
         raise UnconfuseError("Give one config, or only prediction files.")
@@ -171,8 +185,24 @@ def _job(inputs: list[Path], positive: str | None, actual: str | None, predicted
     return loading.from_file(inputs[0])
 
 
+def _is_config(path: Path) -> bool:
+    return path.suffix.lower() in (".yaml", ".yml")
+
+
+@contextmanager
+def _reporting(run: Run) -> Iterator[None]:
+    """What was written, moved and met, even if the run then failed."""
+    try:
+        yield
+    finally:
+        terminal.list_files(run)
+        for kind, messages in (("warning", run.warnings), ("error", run.errors)):
+            for message in dict.fromkeys(messages):
+                terminal.say(f"{kind}: {message}")
+
+
 def _finish(run: Run, passed: bool) -> None:
-    for kind, messages in (("warning", run.warnings), ("error", run.errors)):
-        for message in dict.fromkeys(messages):
-            terminal.say(f"{kind}: {message}")
-    raise typer.Exit(2 if run.errors else 0 if passed else 1)
+    if run.errors:
+        raise typer.Exit(FAILED)
+    if not passed:
+        raise GateFailedError

@@ -1,4 +1,4 @@
-"""What the command line says on standard error."""
+"""What the command line says."""
 
 from __future__ import annotations
 
@@ -6,13 +6,15 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Timer
 from typing import TYPE_CHECKING
 
+from unconfuse.errors import UnconfuseError
+from unconfuse.run import Run
 from unconfuse.wording.numbers import figure
-from unconfuse.wording.phrases import in_a_sentence, quoted, shortened
+from unconfuse.wording.phrases import in_a_sentence, plural, quoted, shortened
 
 if TYPE_CHECKING:
     from unconfuse.model.results import Results
@@ -27,7 +29,20 @@ def _harmless(text: str) -> str:
 
 
 def say(text: str) -> None:
-    print(_harmless(text), file=sys.stderr)
+    with suppress(OSError):  # A full or closed log changes neither what is written nor the exit status.
+        print(_harmless(text), file=sys.stderr)
+
+
+def output(content: bytes) -> None:
+    if sys.stdout is None:
+        raise UnconfuseError("Standard output is closed.")
+    try:
+        unwritten = memoryview(content)
+        while unwritten:  # With PYTHONUNBUFFERED, a pipe that closes takes a part and reports no error.
+            unwritten = unwritten[sys.stdout.buffer.write(unwritten) :]
+        sys.stdout.flush()
+    except OSError as error:
+        raise UnconfuseError(f"Cannot write to standard output: {error.strerror}.") from error
 
 
 @contextmanager
@@ -56,7 +71,7 @@ def list_failed_gates(results: Results) -> None:
             say(f"gate failed for {quoted(gate.experiment)}: {gate.gate}. {gate.message}")
 
 
-def summarise(results: Results, written: list[Path]) -> None:
+def summarise(results: Results) -> None:
     say(f"{results.verdict.title}\n{results.verdict.text}")
     for each in results.experiments[:_MOST_LINES]:
         definition, estimate = results.definitions[each.headline.metric], each.metrics[each.headline.metric]
@@ -67,9 +82,15 @@ def summarise(results: Results, written: list[Path]) -> None:
     if len(results.experiments) > _MOST_LINES:
         say(f"  and {len(results.experiments) - _MOST_LINES} more")
     list_failed_gates(results)
+
+
+def list_files(run: Run) -> None:
+    written = run.written
     many = len(written) > _MOST_LINES
     for path in written if not many else [path for path in written if not {"tables", "cards"} & set(path.parts[-3:])]:
         short = Path(os.path.normpath(path))  # The same file, unless the way there is through a link.
         say(f"wrote {short if short.resolve() == path.resolve() else path}")
     if many:
         say(f"wrote {len(written)} files in all")
+    if moved := [path for path in run.set_aside if path.exists()]:
+        say(f"set aside {plural(len(moved), 'file')} of an earlier run: {os.path.commonpath(moved)}")

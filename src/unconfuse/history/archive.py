@@ -20,18 +20,29 @@ from pydantic import ValidationError
 
 from unconfuse.errors import UnconfuseError
 from unconfuse.history.summary import RunSummary, summarise, summarise_experiment
-from unconfuse.model.results import Results
-from unconfuse.output.files import write_atomically
+from unconfuse.model.results import Failure, Record, Results, RunStamp
+from unconfuse.output.files import RUN_ID, refuse_archived, write_atomically
+from unconfuse.output.folder import opened
+from unconfuse.output.signatures import is_signed
 from unconfuse.output.stored_results import NewerFormatError, read_results, refuse_newer
+from unconfuse.run import Run
 
-_RUN_ID = r"\d{4}-\d\d-\d\dT\d{6}Z-[0-9a-f]{6}"
-_RECORD = re.compile(rf"({_RUN_ID})\.[0-9a-f]{{12}}\.npz")
-_DRAFT = re.compile(rf"\.draft-{_RUN_ID}|\.unconfuse-[0-9a-f]{{12}}\.tmp")
-_OUR_MARK = b'<meta name="generator" content="unconfuse'
+_RECORD = re.compile(rf"({RUN_ID})\.[0-9a-f]{{12}}\.npz")
+_DRAFT = re.compile(rf"\.draft-{RUN_ID}|\.unconfuse-[0-9a-f]{{12}}\.tmp")
 
 
 def new_run_id(created: datetime) -> str:
     return f"{created.astimezone(UTC):%Y-%m-%dT%H%M%SZ}-{secrets.token_hex(3)}"
+
+
+class FailedBuild(Record):
+    """It has no results, so it is kept apart from the runs, and nothing is compared with it."""
+
+    run: RunStamp
+    after: int  # the last run's sequence number, which orders builds with the same time
+    title: str
+    verdict: str
+    failures: list[Failure]
 
 
 @dataclass
@@ -47,7 +58,7 @@ class Archive:
             names = sorted(os.listdir(folder / "runs")) if (folder / "runs").exists() else []  # noqa: PTH208
         except OSError as error:
             raise UnconfuseError(f"Cannot read the history folder {folder}: {error.strerror}.") from error
-        for name in filter(re.compile(_RUN_ID).fullmatch, names):
+        for name in filter(re.compile(RUN_ID).fullmatch, names):
             if summary := archive._summary(name):
                 archive.runs.append(summary)
             else:
@@ -130,14 +141,39 @@ class Archive:
                 with suppress(OSError):
                     path.unlink()
 
-    def write_index(self, page: str) -> Path:
+    def add_failure(self, failed: Results, label: str | None) -> None:
+        run = RunStamp(id=new_run_id(failed.created), created=failed.created, label=label)
+        record = FailedBuild(
+            run=run,
+            after=self.last_sequence,
+            title=failed.title,
+            verdict=failed.verdict.title,
+            failures=failed.failures,
+        )
+        write_atomically(self.folder / "failed" / f"{run.id}.json", record.model_dump_json().encode())
+
+    def builds(self) -> list[RunSummary | FailedBuild]:
+        """The runs and the failed builds, oldest first."""
+        ordered: list[tuple[datetime, float, int, RunSummary | FailedBuild]] = []
+        for path in self.folder.glob("failed/*.json"):
+            with suppress(OSError, ValidationError):
+                failed = FailedBuild.model_validate_json(path.read_bytes())
+                ordered.append((failed.run.created, failed.after + 0.5, len(ordered), failed))
+        ordered += [(*_order(each), place, each) for place, each in enumerate(self.runs)]
+        return [build for *_, build in sorted(ordered)]
+
+    @property
+    def last_sequence(self) -> int:
+        return max((each.sequence for each in self.runs), default=0)
+
+    def write_index(self, page: str, run: Run) -> None:
         path = self.folder / "index.html"
-        if path.exists() and path.stat().st_size and _OUR_MARK not in path.read_bytes()[:2000]:
+        if path.exists() and path.stat().st_size and not is_signed(path):
             raise UnconfuseError(
                 f"{path} was not written by unconfuse, so it was left alone. Move it to get the index of runs."
             )
-        write_atomically(path, page.encode())
-        return path
+        with opened(self.folder, run) as folder:
+            folder.write(path.name, page.encode(), None)
 
 
 def _order(summary: RunSummary) -> tuple[datetime, int]:
@@ -159,6 +195,7 @@ def locked(folder: Path) -> Iterator[None]:
     """Builds take turns, so that each sees the one before. The system frees the lock when its holder dies."""
     from filelock import FileLock
 
+    refuse_archived(folder)
     lock = FileLock(folder / ".lock")
     try:
         folder.mkdir(parents=True, exist_ok=True)

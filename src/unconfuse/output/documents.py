@@ -1,64 +1,109 @@
-"""Making the documents, and writing each as soon as it is made."""
+"""Which documents a run writes, and which of an earlier run's it sets aside."""
+
+from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from pathlib import Path
 
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.results import Results
-from unconfuse.output.files import write_atomically
+from unconfuse.output.files import refuse_archived
+from unconfuse.output.folder import NO_RESULTS, Folder, digest, opened
+from unconfuse.output.inputs import identity, refuse_input
+from unconfuse.output.signatures import is_usual_name
 from unconfuse.render import formats as writers
 from unconfuse.render.document import Document
 from unconfuse.render.renderer import Renderer
-from unconfuse.render.report_page import report_html
 from unconfuse.render.spreadsheets import mistake_lists
 from unconfuse.run import Run
 
+RESULTS = "results.json"
+# A job sends these on without looking at them, so they go before the work starts, in case it is killed.
+SENT_ON_UNREAD = ("email.eml", "summary.md", "junit.xml")
 
-def write_all(
-    results: Results, run: Run, folder: Path, formats: Sequence[str], templates: Path | None
-) -> dict[str, bytes]:
-    """Each document is written as soon as it is made, and returned even if it could not be."""
 
-    renderer, documents, errors_before = Renderer(results, templates, run.second), {}, len(run.errors)
+@dataclass(frozen=True)
+class Destination:
+    folder: Path
+    formats: Sequence[str]
+    file: str | None = None  # If given, it is all that is written: the one format's document, or else the results.
 
-    def keep(made: Iterable[Document]) -> None:
-        for document in made:
-            documents[document.name] = document.content
+    @classmethod
+    def of(cls, path: Path, chosen: Sequence[str], usual: Sequence[str]) -> Destination:
+        """A folder, unless its name ends like a document's."""
+        single = cls.one_file(path) if path.suffix and not path.is_dir() else None
+        if single and not set(chosen) <= set(single.formats):
+            raise UnconfuseError(f"{path} is one file, and cannot hold {', '.join(chosen)}. Name a folder.")
+        return single or cls(path, chosen or usual)
+
+    @classmethod
+    def one_file(cls, path: Path) -> Destination | None:
+        ending = path.suffix.lower()
+        if ending == ".json":
+            return cls(path.parent, (), path.name)
+        name = writers.by_file_ending().get(ending)
+        return cls(path.parent, (name,), path.name) if name else None
+
+    @property
+    def path(self) -> Path:
+        return self.folder / (self.file or "")
+
+    def check(self, run: Run) -> None:
+        """Before any work, and before anything is moved."""
+        refuse_archived(self.path)
+        refuse_input(self.folder / (self.file or RESULTS), run)
+
+    def opened(self, run: Run) -> AbstractContextManager[Folder]:
+        return opened(self.folder, run, start_ledger=not self.file)
+
+
+def withdraw(to: Destination, run: Run, names: Sequence[str]) -> None:
+    with to.opened(run) as folder:
+        folder.set_aside(names)
+
+
+def write_documents(results: Results, run: Run, to: Destination, templates: Path | None = None) -> dict[str, bytes]:
+    """Each is written as soon as it is made, and returned even if it could not be."""
+    renderer, errors_before = Renderer(results, templates, run.second), len(run.errors)
+    made, source = {RESULTS: renderer.json}, digest(renderer.json)
+    is_beside_its_results = not to.file and identity(to.folder / RESULTS) in run.inputs
+
+    def keep(documents: Iterable[Document]) -> None:
+        for document in documents:
+            made[document.name] = document.content
             run.warnings += document.warnings
+            name = to.file or document.name
             if run.written or len(run.errors) == errors_before:  # If the first write failed, so would all the others.
                 with run.carrying_on():
-                    write_atomically(folder / document.name, document.content)
-                    run.written.append(folder / document.name)
+                    folder.write(name, document.content, None if to.file and not is_usual_name(name) else source)
 
     if templates:
         from unconfuse.render.overrides import idle_overrides
 
         run.warnings += idle_overrides(templates)
-    names = writers.in_working_order(renderer, formats)
-    keep([Document("results.json", renderer.json), *mistake_lists(results)])
-    for name in names:
-        run.progress(f"Writing {name}")
-        with run.carrying_on():
-            keep(writers.documents(name, renderer))
-    if "pdf" in names and "report.pdf" not in documents and (folder / "report.pdf").exists():
-        run.warnings.append(f"{folder / 'report.pdf'} is from an earlier run.")
-    return documents
+    with to.opened(run) as folder:
+        try:
+            names = writers.in_working_order(renderer, to.formats)
+            keep([] if is_beside_its_results or (to.file and names) else [Document(RESULTS, renderer.json)])
+            keep([] if to.file else mistake_lists(results))
+            for name in names:
+                run.progress(f"Writing {name}")
+                with run.carrying_on():
+                    keep(writers.documents(name, renderer))
+        finally:
+            stale = folder.made_from_others(source) if to.file in (None, RESULTS) else []
+            folder.set_aside(stale if to.file or is_beside_its_results else stale + folder.unlisted())
+    return made
 
 
-def write_one(results: Results, run: Run, path: Path) -> None:
-    """One document, under any name."""
+def write_notices(failed: Results, run: Run, to: Destination) -> None:
+    """In place of the documents of a build that has no results."""
+    from unconfuse.render.notices import notices
 
-    ending = path.suffix.lower()
-    if ending == ".json":
-        write_atomically(path, results.to_json())
-    elif ending in (formats := writers.by_file_ending()):
-        document = next(writers.documents(formats[ending], Renderer(results)))
-        write_atomically(path, document.content)
-        run.warnings += document.warnings
-    else:
-        raise UnconfuseError(f"Cannot tell the format of {path.name}. End its name in {', '.join(formats)} or .json.")
-
-
-def page(results: Results) -> str:
-
-    return report_html(Renderer(results))
+    with to.opened(run) as folder:
+        folder.set_aside([to.file] if to.file else folder.made_from_others(None) + folder.unlisted())
+        for document in notices(failed, to.formats):
+            with run.carrying_on():
+                folder.write(to.file or document.name, document.content, NO_RESULTS)
