@@ -20,6 +20,9 @@ class UnconfuseError(Exception):
         self.private = private
         self.setting = setting
 
+    def with_private(self, more: str) -> "UnconfuseError":
+        return UnconfuseError(self.message, private=f"{self.private} {more}".strip(), setting=self.setting)
+
 
 def nearest(typed: str, valid: Iterable[str], cutoff: float = 0.5) -> str | None:
     """The valid word that a typo most likely stands for."""

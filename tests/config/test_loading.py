@@ -49,6 +49,10 @@ def test_mistakes_name_their_line_and_fix(project, text, words):
     assert [word for word in words if word not in message] == [], message
 
 
+def test_the_baseline_can_be_switched_off(project):
+    assert project.results("baseline: none\n" + MATRIX).comparisons == []
+
+
 def test_class_names_stay_as_typed(project):
     names = ["yes", "no", "010", "1.10", "null", "1e3"]
     text = f"experiments:\n  - name: 2027\n    classes: [{', '.join(names)}]\n    matrix: {[[1] * 6] * 6}\n"

@@ -1,5 +1,6 @@
 """From a file, file names or keywords to a validated config that can still say where each setting came from."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -91,7 +92,7 @@ def format_names(given: Sequence[str] | None) -> list[str]:
 def file_names(paths: Sequence[Path]) -> list[str]:
     """The shortest names that tell the files apart: the stem, else with its folder, else with its ending."""
     whole = [path.resolve() for path in paths]
-    stems = [Path(path.name.removesuffix(".gz").removesuffix(".zst")).stem for path in whole]
+    stems = [Path(re.sub(r"\.(gz|zst|bz2|xz)$", "", path.name)).stem for path in whole]
     endings = [path.name for path in whole]
     folders = [f"{path.parent.name}/{stem}" for path, stem in zip(whole, stems, strict=True)]
     for candidates in (stems, folders, endings):

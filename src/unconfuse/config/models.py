@@ -13,7 +13,7 @@ from unconfuse.format_names import FORMAT_NAMES
 from unconfuse.model.limits import MAX_CLASSES, MAX_EXPERIMENTS, MAX_LABEL_LENGTH, MAX_ROWS
 
 SWITCHED_OFF = "none"
-_NEED_ROWS = ("slices", "mistakes", "threshold", "min_precision", "min_recall")
+_NEED_ROWS = ("slices", "mistakes", "threshold", "min_precision", "min_recall", "answers", "extract")
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " ", "pipe": "|"}
 
 
@@ -57,6 +57,19 @@ def _one_character(separator: str) -> str:
     if len(separator.encode()) != 1 or separator in '"\r\n':
         raise problem("`separator` must be one character, such as ';' or tab.")
     return separator
+
+
+def _flag_or_pattern(value: Any) -> Any:
+    text = value.pattern if isinstance(value, re.Pattern) else value
+    if not isinstance(text, str):
+        return value
+    if text.lower() in ("true", "yes", "on", "false", "no", "off", SWITCHED_OFF):
+        return text.lower() in ("true", "yes", "on")
+    try:
+        re.compile(text)
+    except (re.error, RecursionError, OverflowError) as error:
+        raise problem(f"`extract` must be true or a regular expression, in single quotes: {error}.") from None
+    return text
 
 
 def _hex_colour(colour: str) -> str:
@@ -168,6 +181,10 @@ class Experiment(Settings):
     classes: list[Name] | dict[Name, Name] | Text | None = setting(
         "A list (fixes the order), a map from code to name, or a file with a `name` or `code<TAB>name` a line."
     )
+    answers: dict[Name, Name] = setting("For answers that are coded unlike the truth: each one's true label.", {})
+    extract: Annotated[bool | Name, BeforeValidator(_flag_or_pattern)] = setting(
+        "Take the class from an answer's text: `true`, or a regular expression for the part that names it.", False
+    )
     positive: Name | None = setting("The class that precision, recall and F1 are about.")
     invalid: Literal["stop", "drop", "wrong"] = setting(
         "What to do with a missing label or score, or a label outside `classes`.", "stop"
@@ -212,8 +229,8 @@ class Experiment(Settings):
                 f"`classes` must name from 2 to {MAX_CLASSES:,} classes, not {len(self.classes):,}.", "classes"
             )
         if self.task == "multilabel":
-            for key in ("matrix", "positive", "costs", "prevalence", "min_precision", "min_recall"):
-                if getattr(self, key) is not None:
+            for key in ("matrix", "positive", "costs", "prevalence", "min_precision", "min_recall", "extract"):
+                if getattr(self, key) not in (None, False):
                     raise problem(f"`{key}` does not apply to `task: multilabel`. Remove it, or set it to null.", key)
         elif isinstance(self.threshold, dict):
             raise problem("a `threshold` for each label needs `task: multilabel`. Give one number.", "threshold")
@@ -264,7 +281,7 @@ class Config(Settings):
     output: Text = setting("The folder that documents are written to.", "reports")
     formats: Formats = setting("The documents to write, besides results.json.", ["html", "pdf"])
     baseline: Name | None = setting(
-        "The experiment to compare the others with. By default, the first on the same rows."
+        "The experiment to compare the others with. By default, the first on the same rows. `none` compares none."
     )
     history: Text | None = setting("A folder that keeps every run, so that each is compared with earlier ones.")
     reference: Name | None = setting("The label, id or date of the run to measure slow decline against.")
@@ -286,7 +303,9 @@ class Config(Settings):
                     f"two experiments are named `{experiment.name}`. Rename one.", "experiments", index, "name"
                 )
             seen.add(experiment.name)
-        mentions: list[tuple[str, tuple[str | int, ...]]] = [(self.baseline, ("baseline",))] if self.baseline else []
+        mentions: list[tuple[str, tuple[str | int, ...]]] = []
+        if self.baseline not in (None, SWITCHED_OFF):
+            mentions.append((str(self.baseline), ("baseline",)))
         mentions += [(name, ("gates", at)) for at, gate in enumerate(self.gates) for name in gate.experiment or ()]
         for name, path in mentions:
             if name not in seen:

@@ -30,7 +30,9 @@ def _logo(job: Job, typed: str) -> str:
         with job.path(typed).open("rb") as file:
             content = file.read(_MAX_LOGO_BYTES + 1)
     except OSError as error:
-        raise UnconfuseError(f"{where}cannot read the logo {typed}: {error.strerror}.") from error
+        raise UnconfuseError(
+            f"{where}cannot read the logo: {error.strerror}.", private=f"Looked for {typed}."
+        ) from error
     kinds = {
         "png": content.startswith(b"\x89PNG"),
         "jpeg": content.startswith(b"\xff\xd8"),

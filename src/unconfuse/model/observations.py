@@ -144,6 +144,7 @@ class Reading:
     columns: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     dropped: int = 0
+    unparsed: int = 0  # rows whose answer is a text that names no class, or several
     unused_scores: list[str] = field(default_factory=list)
 
 

@@ -14,7 +14,8 @@ from unconfuse.model.observations import Amounts, Observations, Reading
 from unconfuse.readers.labels.classes import Classes, declared_classes
 from unconfuse.readers.labels.costs import resolve_costs
 from unconfuse.readers.labels.positive import choose_positive
-from unconfuse.readers.sources import Source, find_sources
+from unconfuse.readers.sources import Source, find_sources, legend
+from unconfuse.threads import refuse_forked_child
 
 if TYPE_CHECKING:
     from unconfuse.readers.table import Table
@@ -32,7 +33,10 @@ def read_experiment(settings: Experiment, folder: Path, *, paired: bool, table: 
         if settings.matrix is not None:
             observations = _from_matrix(settings, declared)
         else:
-            observations = _from_tables(sources, table, declared, settings, paired)
+            try:
+                observations = _from_tables(sources, table, declared, settings, paired)
+            except UnconfuseError as error:
+                raise error.with_private(legend([source for _, source in every_file])) from error.__cause__
         inputs = [fingerprint.result() for fingerprint in fingerprints]
     for (_, source), version in zip(every_file, before, strict=True):
         if source.version() != version:
@@ -56,6 +60,7 @@ def _from_tables(
     from unconfuse.readers.formats.opening import open_table, unreadable
     from unconfuse.readers.single_label import read_single_label
 
+    refuse_forked_child()
     hints = Hints(settings, known_column_test(settings))
     predictions = table or open_table(sources["predictions"], hints)
     truth = open_table(sources["truth"], hints) if sources["truth"] else None

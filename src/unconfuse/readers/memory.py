@@ -9,6 +9,7 @@ import polars as pl
 from unconfuse.errors import UnconfuseError
 from unconfuse.readers.formats.arrays import to_series
 from unconfuse.readers.table import IN_MEMORY, Table, frame_part, numbered
+from unconfuse.threads import refuse_forked_child
 
 
 def is_in_an_engine(data: Any) -> bool:
@@ -36,6 +37,9 @@ class InMemory:
 
     data: Any
     columns: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        refuse_forked_child()
 
     def add(self, role: str, values: Any) -> str | list[str]:
         if isinstance(values, str):

@@ -16,6 +16,7 @@ from unconfuse.readers.columns.probabilities import ClassColumns
 from unconfuse.readers.columns.roles import Roles, by_usual_name, is_off, own_id, shared_id
 from unconfuse.readers.columns.scoring import check_threshold_in_reach, reaches, within_unit_range
 from unconfuse.readers.labels import mismatches
+from unconfuse.readers.labels.answers import mapped, vocabulary
 from unconfuse.readers.labels.classes import Classes
 from unconfuse.readers.labels.invalid import bad_label, no_answer_name
 from unconfuse.readers.labels.lists import ListColumn, holds_a_value_per_label, split_cells
@@ -183,6 +184,10 @@ def _from_lists(
 ) -> _Labelled:
     items = dict(zip(lists, split_cells(list(lists.values()), declared), strict=True))
     label_columns = [each.labels for each in items.values()]
+    if "predicted" in items:
+        label_columns[-1] = answers = mapped(label_columns[-1], settings)
+        if not declared:
+            label_columns[-1] = answers.without(vocabulary(label_columns[0], None).free_texts(answers.distinct))
     for column in label_columns:
         mismatches.check_sizes(column)
     labelling = resolve_labels(label_columns, declared)
@@ -202,7 +207,7 @@ def _from_lists(
             continue
         if settings.invalid == "drop":
             bad |= items[role].records_with(own < 0)
-        elif settings.invalid == "wrong" and role == "predicted":
+        elif role == "predicted" and (settings.invalid == "wrong" or label_columns[-1].is_unparsed[own < 0].all()):
             no_answer = len(classes.names)
             classes = replace(classes, names=[*classes.names, no_answer_name(classes.names)])
             codes[role] = np.where(own < 0, no_answer, own)
@@ -285,7 +290,9 @@ def _thresholds(classes: Classes, scores: Floats, settings: Experiment) -> Float
         index = classes.find(label)
         if index is None:
             raise UnconfuseError(
-                f"`threshold` names {quoted(label)}, but the labels are {names(classes.names, 8)}.", setting="threshold"
+                f"`threshold` names {quoted(label)}, which is not one of the labels.",
+                private=f"They are {names(classes.names, 8)}.",
+                setting="threshold",
             )
         thresholds[index] = threshold
     check_threshold_in_reach(float(np.fmax.reduce(thresholds, initial=0)), scores)

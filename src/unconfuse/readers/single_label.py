@@ -22,6 +22,7 @@ from unconfuse.readers.columns.roles import (
 )
 from unconfuse.readers.columns.scoring import Scoring
 from unconfuse.readers.labels import mismatches
+from unconfuse.readers.labels.answers import in_the_truths_terms
 from unconfuse.readers.labels.classes import Classes
 from unconfuse.readers.labels.invalid import bad_label, bad_score, no_answer_name
 from unconfuse.readers.labels.positive import choose_positive, usual_partner
@@ -80,7 +81,14 @@ def read_single_label(
         amounts=loaded.amounts,
         reading=Reading(
             columns=loaded.columns() | scoring.columns,
-            notes=[*loaded.notes, *labelling.merges(), *scoring.notes, *_overlooked(predictions, roles, scoring)],
+            notes=[
+                *loaded.notes,
+                *dict.fromkeys(note for column in columns for note in column.notes),
+                *labelling.merges(),
+                *scoring.notes,
+                *_overlooked(predictions, roles, scoring),
+            ],
+            unparsed=round(loaded.amounts.rows[columns[-1].is_unparsed].sum()) if columns[-1].unparsed else 0,
             unused_scores=scoring.unused,
         ),
         scores=scoring.scores,
@@ -100,7 +108,7 @@ def read_single_label(
             observations.reading.notes.append(f"The figures from scores leave out {rows} that had none.")
         bad |= scoring.unscored & (settings.invalid == "drop")
     return finished(
-        _with_no_answer(observations) if settings.invalid == "wrong" else observations, loaded, settings, bad
+        _with_no_answer(observations) if settings.invalid != "drop" else observations, loaded, settings, bad
     )
 
 
@@ -126,7 +134,7 @@ def _roles(predictions: Table, truth: Table | None, settings: Experiment, with_i
 
 def _is_unlimited(role: str, declared: Classes | None, settings: Experiment) -> bool:
     """Free-text answers may take any number of forms when they are all going to count as wrong, or be dropped."""
-    return declared is not None and role == "predicted" and settings.invalid != "stop"
+    return role == "predicted" and bool(settings.extract or (declared and settings.invalid != "stop"))
 
 
 def _refuse_endless_labels(table: Table, roles: Roles, declared: Classes | None, settings: Experiment) -> None:
@@ -156,16 +164,18 @@ def _label_columns(loaded: Loaded, declared: Classes | None, settings: Experimen
     columns = []
     for role, records in (("actual", loaded.truth), ("predicted", loaded.predictions)):
         if role in records.roles:
-            unlimited = _is_unlimited(role, declared, settings)
-            column = records.labels(role, None if unlimited else _MOST_SPELLINGS)
+            column = records.labels(role, None if _is_unlimited(role, declared, settings) else _MOST_SPELLINGS)
             if column is None:
                 raise mismatches.too_many_classes(records.table.name, records.roles[role])
-            if not unlimited:
-                mismatches.check_sizes(column)
             columns.append(column)
+    mismatches.check_sizes(columns[0])
     if not declared:
         mismatches.check_truth_is_classes(columns[0], loaded.amounts.rows.sum())
-    return columns if declared else _without_rowless_labels(columns, loaded.amounts)
+        columns = _without_rowless_labels(columns, loaded.amounts)
+    if len(columns) == 2:
+        header = loaded.predictions.table.header
+        columns[1] = in_the_truths_terms(columns[0], columns[1], declared, settings, loaded.amounts, header)
+    return columns
 
 
 def _stop_on_bad_labels(loaded: Loaded, columns: list[Labels], codes: list[Ints], settings: Experiment) -> None:
@@ -175,7 +185,7 @@ def _stop_on_bad_labels(loaded: Loaded, columns: list[Labels], codes: list[Ints]
         "predicted": settings.invalid == "stop" and settings.threshold is None,
     }
     for (role, stop), column, own in zip(stops.items(), columns, codes, strict=False):
-        if stop and own.min() < 0 and (bad := (own < 0) & (loaded.amounts.rows > 0)).any():
+        if stop and own.min() < 0 and (bad := (own < 0) & (loaded.amounts.rows > 0) & ~column.is_unparsed).any():
             raise bad_label(role, column, own, bad, loaded.amounts)
 
 
@@ -183,9 +193,10 @@ def _check_class_count(classes: Classes, actual: Labels) -> None:
     if len(classes.names) > MAX_CLASSES:
         raise mismatches.too_many_classes(actual.table_name, actual.name)
     if len(classes.names) < 2:
-        seen = f"the only label is {names(classes.names)}" if classes.names else "no row has a label"
+        seen = "every row has one and the same label" if classes.names else "no row has a label"
         raise UnconfuseError(
-            f"{actual.table_name}: {seen}. List all the classes in `classes`, with those that have no rows."
+            f"{actual.table_name}: {seen}. List all the classes in `classes`, with those that have no rows.",
+            private=f"The only label is {names(classes.names)}." if classes.names else "",
         )
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import polars as pl
+from polars.io.plugins import register_io_source
 
 from unconfuse.errors import UnconfuseError, did_you_mean
 from unconfuse.wording.phrases import listed, plural, shortened
@@ -15,6 +16,7 @@ ROW = "row"
 SOLE_COLUMN = "(the only column)"
 IN_MEMORY = "the data"  # the name of a table that was passed from Python
 _ROWS_PER_PART = 1 << 40
+_PARTS_AT_ONCE = 32
 _SAMPLE_ROWS = 1_000
 _MOST_COLUMNS_SAMPLED_AT_ONCE = 64
 
@@ -131,17 +133,49 @@ class Table:
     def spelling(self, name: str) -> str:
         return self.parts[0].header[int(self.parts[0].column(name))]
 
-    def select(self, columns: Mapping[str, str], origin: str = ROW) -> pl.LazyFrame:
+    def select(self, columns: Mapping[str, str]) -> pl.LazyFrame:
         """The chosen columns under new names, and a column from which `places` can tell each row's file and line."""
-        mixed = {name for name in columns.values() if len({part.schema[part.column(name)] for part in self.parts}) > 1}
-        frames = [
-            part.frame.select(
-                *(_column(part, name, name in mixed).alias(alias) for alias, name in columns.items()),
-                (pl.col(ROW).cast(pl.Int64) + number * _ROWS_PER_PART).alias(origin),
+        dtypes = {name: self.dtype(name) for name in columns.values()}
+
+        def of(number: int) -> pl.LazyFrame:
+            part = self.parts[number]
+            return part.frame.select(
+                *(_column(part, name, dtypes[name]).alias(alias) for alias, name in columns.items()),
+                pl.col(ROW).cast(pl.Int64) + number * _ROWS_PER_PART,
             )
-            for number, part in enumerate(self.parts)
-        ]
-        return frames[0] if len(frames) == 1 else pl.concat(frames, how="vertical_relaxed")
+
+        def together(numbers: range) -> pl.LazyFrame:
+            return pl.concat(map(of, numbers))
+
+        numbers = range(len(self.parts))
+        if len(numbers) <= _PARTS_AT_ONCE:
+            return of(0) if len(numbers) == 1 else together(numbers)
+
+        # polars starts every scan of a query at once, and with hundreds of them it can run out of threads and hang.
+        def in_turn(
+            wanted: list[str] | None, test: pl.Expr | None, rows: int | None, _: object
+        ) -> Iterator[pl.DataFrame]:
+            for start in numbers[::_PARTS_AT_ONCE]:
+                frame = together(numbers[start : start + _PARTS_AT_ONCE])
+                for batch in (frame if rows is None else frame.head(rows)).collect_batches():
+                    rows = None if rows is None else rows - batch.height
+                    yield (batch if test is None else batch.filter(test)).select(wanted or pl.all())
+                if rows == 0:
+                    return
+
+        return register_io_source(in_turn, schema=of(0).collect_schema())
+
+    def dtype(self, name: str) -> pl.DataType:
+        """Text, where the parts differ."""
+        if name not in self._dtypes:
+            kinds = {part.schema[part.column(name)] for part in self.parts}
+            mixed = pl.List(pl.String) if all(kind.is_nested() for kind in kinds) else pl.String()
+            self._dtypes[name] = kinds.pop() if len(kinds) == 1 else mixed
+        return self._dtypes[name]
+
+    @cached_property
+    def _dtypes(self) -> dict[str, pl.DataType]:
+        return {}
 
     @cached_property
     def _samples(self) -> dict[str, pl.Series]:
@@ -170,6 +204,6 @@ class Table:
         return [found[origin] for origin in origins]
 
 
-def _column(part: Part, name: str, types_differ: bool) -> pl.Expr:
+def _column(part: Part, name: str, dtype: pl.DataType) -> pl.Expr:
     column = part.column(name)
-    return pl.col(column).cast(pl.String) if types_differ and not part.schema[column].is_nested() else pl.col(column)
+    return pl.col(column) if part.schema[column] == dtype else pl.col(column).cast(dtype)

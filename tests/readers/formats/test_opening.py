@@ -4,15 +4,16 @@ import json
 import numpy as np
 import polars as pl
 import pytest
-import zstandard
 from helpers import pairs, random_labels
 from sample_files import CLEAN, npy, workbook, written
+
+from unconfuse.readers.sources import zstd
 
 WRITERS = {
     "a.csv": lambda frame: frame.write_csv(),
     "a.tsv": lambda frame: frame.write_csv(separator="\t"),
     "a.csv.gz": lambda frame: gzip.compress(frame.write_csv().encode()),
-    "a.csv.zst": lambda frame: zstandard.compress(frame.write_csv().encode()),
+    "a.csv.zst": lambda frame: zstd.compress(frame.write_csv().encode()),
     "a.parquet": lambda frame: written(frame.write_parquet),
     "a.arrow": lambda frame: written(frame.write_ipc),
     "stream.arrow": lambda frame: written(frame.write_ipc_stream),
@@ -78,7 +79,7 @@ def test_order_parts_and_counts_change_no_result(project, seed):
         ("a.csv", "foo,bar\na,b\n", ["actual", "`foo` and `bar`"]),
         ("a.csv", "", ["a.csv is empty"]),
         ("a.csv.gz", gzip.compress(CLEAN.encode())[:-12], ["a.csv.gz", "cut short"]),
-        ("a.csv.zst", zstandard.compress(pairs("a,a*90000 b,b*90000").encode())[:-3], ["a.csv.zst", "cut short"]),
+        ("a.csv.zst", zstd.compress(pairs("a,a*90000 b,b*90000").encode())[:-3], ["a.csv.zst", "cut short"]),
         ("a.parquet", "not parquet", ["a.parquet", "damaged"]),
         ("a.jsonl", '{"actual":"a","pred":"a"}\n\n{"actual":"b"}\n', ["line 3", "empty"]),
         pytest.param(

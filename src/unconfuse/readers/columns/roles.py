@@ -129,6 +129,12 @@ def _only_data_column(table: Table, roles: Roles, settings: Experiment) -> str |
     return free[0] if len(free) == 1 else None
 
 
+def is_id_name(name: str, settings: Experiment) -> bool:
+    if settings.columns.id:
+        return column_key(name) == column_key(settings.columns.id)
+    return any(re.fullmatch(pattern, column_key(name)) for pattern in USUAL_NAMES["id"])
+
+
 def is_row_number(name: str) -> bool:
     return bool(_ROW_NUMBERS.fullmatch(column_key(name)))
 

@@ -2,15 +2,19 @@
 
 import csv
 import io
+import re
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
+import numpy as np
 import polars as pl
 
 from unconfuse.errors import UnconfuseError
+from unconfuse.model.limits import MAX_COLUMNS
+from unconfuse.model.observations import Ints
 from unconfuse.readers.formats.layout import (
     HEAD_ROWS,
     Hints,
@@ -20,12 +24,13 @@ from unconfuse.readers.formats.layout import (
     widest_header,
 )
 from unconfuse.readers.formats.shape import Shape, StrayQuoteError
-from unconfuse.readers.formats.text import as_utf8, decoded
+from unconfuse.readers.formats.text import as_utf8, check_blank_lines, decoded, line_blocks, rest_of_line
 from unconfuse.readers.sources import Source
 from unconfuse.readers.table import ROW, SOLE_COLUMN, Part, header_names, numbered
 
 _SEPARATORS = ",\t;|"
-_HEAD_BYTES_PER_LINE = 1 << 22
+_HEAD_BYTES = 1 << 22
+_LONGEST_SPACED_LINE = 100_000
 
 
 @dataclass(frozen=True)
@@ -53,10 +58,7 @@ class _Head:
 
 def read_delimited(source: Source, hints: Hints) -> Part | None:
     source = as_utf8(source, hints.settings.encoding)
-    with source.open() as file:
-        start = b"".join(islice(iter(lambda: file.readline(_HEAD_BYTES_PER_LINE), b""), HEAD_ROWS))
-        whole_file = not file.read(1)
-    lines = decoded(start, source.name).split("\n")
+    lines, whole_file = _first_lines(source)
     if whole_file and is_blank(lines):
         return None
     head = _choose_separator([line + "\n" for line in lines], source, hints)
@@ -78,8 +80,28 @@ def read_delimited(source: Source, hints: Hints) -> Part | None:
         shape.locate,
         head.separator == ",",
         notes=notes,
-        pieces=lambda: (partial(_scan, piece, piece.blank_rows() if blanks else []) for piece in shape.pieces()),
+        pieces=lambda: (
+            partial(_scan, piece, piece.blank_rows() if len(blanks) else blanks) for piece in shape.pieces()
+        ),
     )
+
+
+def _first_lines(source: Source) -> tuple[list[str], bool]:
+    """Enough to find the header in, and whether that is the whole file."""
+    start, count = bytearray(), 0
+    with source.open() as file:
+        while count < HEAD_ROWS and (count < 3 or len(start) < _HEAD_BYTES):
+            start += rest_of_line(file, source.name)
+            count += 1
+        whole_file = not file.read(1)
+    lines = decoded(bytes(start), source.name).split("\n")
+    for number, line in enumerate(lines, 1):
+        if len(line) >= MAX_COLUMNS and max(map(re.sub(r'"[^"]*"', "", line).count, _SEPARATORS)) >= MAX_COLUMNS:
+            raise UnconfuseError(
+                f"{source.name}, line {number}: more than {MAX_COLUMNS:,} columns, the limit. Write each row on a "
+                "line of its own, and leave out columns that are not needed."
+            )
+    return lines, whole_file
 
 
 def _choose_separator(lines: list[str], source: Source, hints: Hints) -> _Head | None:
@@ -94,7 +116,7 @@ def _choose_separator(lines: list[str], source: Source, hints: Hints) -> _Head |
         return max(named, key=lambda pair: (pair[0], pair[1].split_rows))[1]
     if any(count for count, _ in known):
         return None
-    spaced = _Head.split(lines, " ")
+    spaced = _Head.split([line[:_LONGEST_SPACED_LINE] for line in lines], " ")
     count, at = known_header(spaced.rows, hints)
     if count > 1 and any(len(row) == len(spaced.rows[at]) for row in spaced.rows[at + 1 :]):
         return spaced
@@ -115,7 +137,7 @@ def _fitted(header: list[str], rows: list[list[str]]) -> list[str]:
     return header[:-1] if widths == {len(header) - 1} and not header[-1].strip() else header
 
 
-def _checked(shape: Shape) -> tuple[Shape, list[int]]:
+def _checked(shape: Shape) -> tuple[Shape, Ints]:
     with suppress(StrayQuoteError):
         return shape, shape.blank_rows()
     # Writers that never quote leave marks such as 5" in the text. If every line then fits, that is what happened.
@@ -141,7 +163,7 @@ def _checked(shape: Shape) -> tuple[Shape, list[int]]:
     return shape, shape.blank_rows()
 
 
-def _scan(shape: Shape, blanks: list[int], numbers: Collection[str] = ()) -> pl.LazyFrame:
+def _scan(shape: Shape, blanks: Ints, numbers: Collection[str] = ()) -> pl.LazyFrame:
     frame = pl.scan_csv(
         shape.source.scannable,
         glob=False,
@@ -160,17 +182,32 @@ def _scan(shape: Shape, blanks: list[int], numbers: Collection[str] = ()) -> pl.
     if not shape.quoted:
         frame = frame.with_columns(_unquoted(pl.col(pl.String)))
     frame = frame.with_row_index(ROW)
-    return frame.filter(~pl.col(ROW).is_in(blanks)) if blanks else frame
+    return (
+        frame.filter(~pl.col(ROW).is_in(pl.Series(blanks, dtype=pl.get_index_type()).implode()))
+        if len(blanks)
+        else frame
+    )
 
 
 def _unquoted(text: pl.Expr) -> pl.Expr:
     return text.str.replace(r'^\s*"(.*)"\s*$', "$1")
 
 
+def _blank_lines_in(block: bytes) -> int:
+    ends = np.frombuffer(b"\n" + block.translate(None, b" \t\r"), np.uint8) == ord("\n")
+    return int(np.count_nonzero(ends[1:] & ends[:-1]))
+
+
 def _read_lines(source: Source, head: list[str], hints: Hints) -> Part:
     """One value a line. A blank line between values is a missing one: skipping it would shift every later row."""
+    blocks, blanks = [], 0
+    with source.open() as file:
+        for block in line_blocks(file, source.name):
+            blocks.append(block)
+            blanks += _blank_lines_in(block)
+            check_blank_lines(blanks, source.name)
     has_header = lone_column_has_header(head, source.name, hints, header_is_usual=source.suffix in (".csv", ".tsv"))
-    lines = pl.read_lines(decoded(source.read(), source.name).rstrip().encode(), name="0").lazy().with_row_index(ROW)
+    lines = pl.read_lines(decoded(b"".join(blocks), source.name).rstrip().encode(), name="0").lazy().with_row_index(ROW)
     first = next((number for number, line in enumerate(head) if line.strip()), 0)
     name = head[first].strip().strip('"') if has_header and head[first].strip() != "0" else SOLE_COLUMN
     frame = lines.slice(first + has_header).with_columns(_unquoted(pl.col("0")))

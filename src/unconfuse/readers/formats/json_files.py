@@ -9,9 +9,10 @@ from typing import Any
 import polars as pl
 
 from unconfuse.errors import UnconfuseError
+from unconfuse.model.limits import MAX_LINE_BYTES
 from unconfuse.readers.formats.arrays import to_series
 from unconfuse.readers.formats.layout import Hints
-from unconfuse.readers.formats.text import as_utf8, decoded, line_blocks
+from unconfuse.readers.formats.text import as_utf8, check_blank_lines, decoded, line_blocks
 from unconfuse.readers.sources import Source
 from unconfuse.readers.table import SOLE_COLUMN, Part, frame_part, numbered
 
@@ -49,10 +50,13 @@ def _parsed(text: str, name: str, line: int | None = None) -> Any:
 
 
 def _lines(source: Source) -> Iterator[tuple[int, str]]:
+    blanks = 0
     with source.open() as file:
-        for number, line in enumerate(file, 1):
-            if (text := decoded(line, source.name, lines_before=number - 1)).strip():
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), b""), 1):
+            if not line.isspace() and (text := decoded(line, source.name, lines_before=number - 1)).strip():
                 yield number, text
+            else:
+                check_blank_lines(blanks := blanks + 1, source.name)
 
 
 def _records(source: Source) -> Iterator[Any]:
@@ -71,11 +75,11 @@ def _read_json_lines(source: Source) -> Part:
             raise UnconfuseError(f"{source.name}, {locate([kinds.index(False)])[0]}: each line must be a JSON object.")
         return _frame(_columns(records, source.name))
 
-    first = list(islice(_records(source), _RECORDS_FOR_NAMES))
+    strict = True
     with source.open() as file:
-        strict = not any(
-            token[:1] in block and token in block for block in line_blocks(file) for token in _BEYOND_STRICT_JSON
-        )
+        for block in line_blocks(file, source.name):
+            strict &= not any(token[:1] in block and token in block for token in _BEYOND_STRICT_JSON)
+    first = list(islice(_records(source), _RECORDS_FOR_NAMES))
     if not strict or not all(isinstance(record, dict) for record in first):
         return frame_part(source.name, read_in_python(), locate)
     # An open file, because polars takes a name such as run[1].jsonl for a glob.
@@ -115,7 +119,9 @@ def _columns(data: Any, name: str) -> dict[str, list[Any]]:
             return _columns(tables[0], name)
         if lists and len(set(map(len, lists.values()))) > 1:
             sizes = ", ".join(f"`{key}` has {len(value):,}" for key, value in islice(lists.items(), 6))
-            raise UnconfuseError(f"{name}: its lists differ in length ({sizes}). Give one value per row in each.")
+            raise UnconfuseError(
+                f"{name}: its lists differ in length. Give one value per row in each.", private=f"({sizes})"
+            )
         if lists:
             return lists
         if data and all(isinstance(value, dict) for value in data.values()):  # pandas' default: column, then index

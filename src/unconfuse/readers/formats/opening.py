@@ -1,11 +1,12 @@
 """Choosing the reader for a file."""
 
-import zlib
+import bz2
+import lzma
 from collections.abc import Callable
+from dataclasses import replace
 from urllib.parse import unquote
 
 import polars as pl
-import zstandard
 
 from unconfuse.errors import UnconfuseError
 from unconfuse.readers.formats.arrays import read_npy
@@ -13,7 +14,7 @@ from unconfuse.readers.formats.delimited import read_delimited
 from unconfuse.readers.formats.json_files import read_json
 from unconfuse.readers.formats.layout import Hints
 from unconfuse.readers.formats.workbook import read_workbook
-from unconfuse.readers.sources import Source
+from unconfuse.readers.sources import DECOMPRESSION_ERRORS, Source
 from unconfuse.readers.table import Part, Table, frame_part, numbered
 
 Reader = Callable[[Source, Hints], Part | None]
@@ -64,11 +65,13 @@ def open_table(sources: list[Source], hints: Hints) -> Table:
 
 def _open_part(source: Source, hints: Hints) -> Part | None:
     try:
+        if source.decompressor() in (bz2.open, lzma.open):  # polars reads gzip and zstd itself
+            source = replace(source, content=source.read())
         with source.open_raw() as file:
             start = file.read(8)
         by_content = (reader for magic, reader in _BY_FIRST_BYTES.items() if start.startswith(magic))
         part = (_BY_SUFFIX.get(source.suffix) or next(by_content, read_delimited))(source, hints)
-    except (OSError, EOFError, zlib.error, zstandard.ZstdError, pl.exceptions.PolarsError) as error:
+    except (OSError, *DECOMPRESSION_ERRORS, pl.exceptions.PolarsError) as error:
         raise unreadable(source.name, error) from error
     if part is None:
         return None

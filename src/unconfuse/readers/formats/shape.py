@@ -13,7 +13,7 @@ import numpy as np
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.observations import Flags, Ints
 from unconfuse.readers.formats.bitmaps import NEWLINE, QUOTE, RETURN, ordinary_records
-from unconfuse.readers.formats.text import decoded, line_blocks
+from unconfuse.readers.formats.text import check_blank_lines, decoded, line_blocks
 from unconfuse.readers.sources import Source
 from unconfuse.threads import in_threads
 from unconfuse.wording.phrases import plural
@@ -34,9 +34,9 @@ class Shape:
     first_line: int  # how many lines precede the data
     quoted: bool = True
 
-    def blank_rows(self) -> list[int]:
+    def blank_rows(self) -> Ints:
         """Check the whole file, and return the numbers of the records that hold nothing."""
-        blanks: list[int] = []
+        blanks = np.arange(0)
         row, line = 0, self.first_line
 
         def checked(block: bytes) -> tuple[bytes, tuple[int, int] | None]:
@@ -51,7 +51,8 @@ class Shape:
                 starts, fields, blank = self._records(block)
                 if (ragged := np.flatnonzero((fields != self.width) & ~blank)).size:
                     raise self._ragged(line + int(starts[ragged[0]]) + 1, int(fields[ragged[0]]))
-                blanks += (row + np.flatnonzero(blank)).tolist()
+                blanks = np.append(blanks, row + np.flatnonzero(blank))
+                check_blank_lines(len(blanks), self.source.name)
                 rows, lines = len(fields), block.count(b"\n")
             row, line = row + rows, line + lines
         return blanks
@@ -92,7 +93,7 @@ class Shape:
         with self.source.open() as file:
             for _ in range(self.first_line):
                 file.readline()
-            blocks = line_blocks(file)
+            blocks = line_blocks(file, self.source.name)
             for block in blocks:
                 pieces = [block]
                 if self.quoted and b'"' in block and _quotes_in(block) % 2:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import IO
 
 from unconfuse.errors import UnconfuseError
+from unconfuse.model.limits import MAX_BLANK_LINES, MAX_LINE_BYTES
 from unconfuse.readers.sources import Source
 
 BLOCK_BYTES = 1 << 20
@@ -38,7 +39,23 @@ def as_utf8(source: Source, encoding: str) -> Source:
     return replace(source, content=text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").encode())
 
 
-def line_blocks(file: IO[bytes]) -> Iterator[bytes]:
+def line_blocks(file: IO[bytes], name: str) -> Iterator[bytes]:
     """Blocks of whole lines, each ending in a line break."""
-    while block := file.read(BLOCK_BYTES) + file.readline():
+    while block := file.read(BLOCK_BYTES):
+        block += rest_of_line(file, name, len(block) - 1 - block.rfind(b"\n"))
         yield block if block.endswith(b"\n") else block + b"\n"
+
+
+def rest_of_line(file: IO[bytes], name: str, bytes_read: int = 0) -> bytes:
+    rest = file.readline(MAX_LINE_BYTES + 1 - bytes_read)
+    if bytes_read + len(rest) > MAX_LINE_BYTES:
+        raise UnconfuseError(
+            f"{name} has a line of more than {MAX_LINE_BYTES // 10**6} MB, the limit. Write each row on a line of its "
+            "own. For a JSON document, end the file's name in .json."
+        )
+    return rest
+
+
+def check_blank_lines(seen: int, name: str) -> None:
+    if seen > MAX_BLANK_LINES:
+        raise UnconfuseError(f"{name} has more than {MAX_BLANK_LINES:,} blank lines, the limit. Remove them.")

@@ -36,8 +36,8 @@ def _read(book: "ExcelReader", name: str, hints: Hints) -> Part | None:
     chosen = hints.settings.sheet
     if chosen and chosen not in book.sheet_names:
         raise UnconfuseError(
-            f"{name} has no sheet {quoted(chosen)}, only {names(book.sheet_names, 10)}."
-            + did_you_mean(chosen, book.sheet_names),
+            f"{name} has no sheet {quoted(chosen)}.",
+            private=f"It has {names(book.sheet_names, 10)}.{did_you_mean(chosen, book.sheet_names)}",
             setting="sheet",
         )
     heads = {sheet: head for sheet in ([chosen] if chosen else book.sheet_names) if (head := _head(book, sheet))}
@@ -47,7 +47,10 @@ def _read(book: "ExcelReader", name: str, hints: Hints) -> Part | None:
     enough = min(2, max(count for count, _ in known.values()))
     candidates = [sheet for sheet, (count, _) in known.items() if count >= enough]
     if len(candidates) > 1:
-        raise UnconfuseError(f"{name}: the sheets {names(candidates, 10)} may each be meant. Choose one with `sheet`.")
+        raise UnconfuseError(
+            f"{name}: several sheets may be meant. Choose one with `sheet`.",
+            private=f"They are {names(candidates, 10)}.",
+        )
     sheet = candidates[0]
     at = known[sheet][1] if enough else widest_header(heads[sheet])
     header = heads[sheet][at]

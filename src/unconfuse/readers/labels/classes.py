@@ -43,7 +43,9 @@ def declared_classes(settings: Experiment, folder: Path) -> tuple[Classes | None
         return None, []
     if isinstance(given, str):
         if "," in given and not (folder / given).exists():
-            raise UnconfuseError(f"`classes` is read as a file name. For a list, write [{given}].", setting="classes")
+            raise UnconfuseError(
+                "`classes` is read as a file name.", private=f"For a list, write [{given}].", setting="classes"
+            )
         sources = find_sources([given], folder, "classes")
         return _from_file(sources[0], settings.encoding), sources[:1]
     if isinstance(given, list):

@@ -30,7 +30,8 @@ def resolve_costs(settings: Experiment, observations: Observations, declared: Cl
         index = classes.find(name)
         if index is None:
             raise _refusal(
-                f"names {quoted(name)}, but the classes are {names(classes.names, 8)}. List it in `classes`."
+                f"names {quoted(name)}, which is not one of the classes. List it in `classes`.",
+                f"The classes are {names(classes.names, 8)}.",
             )
         return index
 
@@ -63,5 +64,5 @@ def _two_kinds(miss: float, false_alarm: float, observations: Observations) -> C
     return Costs({pair: miss if pair[0] == positive else false_alarm for pair in pairs})
 
 
-def _refusal(problem: str) -> UnconfuseError:
-    return UnconfuseError(f"`costs` {problem}", setting="costs")
+def _refusal(problem: str, private: str = "") -> UnconfuseError:
+    return UnconfuseError(f"`costs` {problem}", private=private, setting="costs")

@@ -75,8 +75,8 @@ def check_comparable(actual: Labels, predicted: Labels, labelling: Labelling, am
         in_memory = predicted.table_name == IN_MEMORY
         fix = "Pass it as `score`" if in_memory else f"Declare it with `columns: {{score: {predicted.name}}}`"
         raise UnconfuseError(
-            f"{start()} holds scores such as {next(filter(_is_fraction, sorted(strangers)))}, not classes. "
-            f"{fix}, or list the values in `classes`."
+            f"{start()} holds scores, not classes. {fix}, or list the values in `classes`.",
+            private=f"One is {next(filter(_is_fraction, sorted(strangers)))}.",
         )
     shown = f"The truth has {names(in_default_order(truths))}; the predictions have {names(in_default_order(answers))}."
     remedy = (
@@ -96,8 +96,9 @@ def check_comparable(actual: Labels, predicted: Labels, labelling: Labelling, am
     pairs = _pairs(actual, predicted, spelled, amounts)
     if _is_shifted(truths, answers, pairs):
         raise UnconfuseError(
-            f"{start()} seems to be numbered from another start than the truth. {shown} Renumber one of them or, "
-            "if these really are different classes, list them all in `classes`."
+            f"{start()} seems to be numbered from another start than the truth. Renumber one of them or, "
+            "if these really are different classes, list them all in `classes`.",
+            private=shown,
         )
     strange_rows = sum(rows for (_, answer), rows in pairs.items() if answer in strangers)
     if len(strangers) > 2 * len(truths) and strange_rows > sum(pairs.values()) / 2:
@@ -108,8 +109,31 @@ def check_comparable(actual: Labels, predicted: Labels, labelling: Labelling, am
         )
     if renamed := _renaming(truths, answers, pairs):
         raise UnconfuseError(
-            f"{start()} has {quoted(renamed[1])} where the truth has {quoted(renamed[0])}, which looks like another "
-            f"coding of one class. {remedy}"
+            f"{start()} seems to have another coding of one class. {remedy}",
+            private=f"It has {quoted(renamed[1])} where the truth has {quoted(renamed[0])}.",
+        )
+
+
+def describe(column: Labels) -> str:
+    return f"It holds {names(in_default_order(set(column.distinct) - {''}))}."
+
+
+def decorated_answers(predicted: Labels, texts: list[str], amounts: Amounts) -> UnconfuseError:
+    rows = plural(amounts.rows[predicted.holds(texts)].sum(), "row")
+    return UnconfuseError(
+        f"{predicted.place(texts)}: the predicted column `{predicted.name}` holds text around the name of a class "
+        f"({rows} in all). Set `extract: true` to take the class that each answer names. If such answers are classes "
+        "of their own, list them all in `classes`.",
+        private=f"One is {quoted(predicted.distinct[predicted.codes[predicted.first_record(texts)]])}.",
+    )
+
+
+def check_mostly_labels(predicted: Labels, texts: list[str], amounts: Amounts) -> None:
+    if amounts.rows[predicted.holds(texts)].sum() > amounts.rows.sum() / 2:
+        raise UnconfuseError(
+            f"{predicted.place(texts)}: the predicted column `{predicted.name}` holds mostly ids or free text that "
+            "names no class. Name the right column with `columns`, or set `invalid: wrong` to count those as mistakes.",
+            private=describe(predicted),
         )
 
 

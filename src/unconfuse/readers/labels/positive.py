@@ -39,7 +39,8 @@ def choose_positive(settings: Experiment, classes: Classes) -> Positive:
     index = classes.find(settings.positive)
     if index is None:
         raise UnconfuseError(
-            f"`positive` is {quoted(settings.positive)}, but the classes are {names(classes.names, 8)}."
+            f"`positive` is {quoted(settings.positive)}, which is not one of the classes.",
+            private=f"They are {names(classes.names, 8)}."
             + (
                 did_you_mean(settings.positive, classes.names[:1000])
                 or " Name one of those. To give codes names, or add a class that has no rows, set `classes`."

@@ -96,8 +96,9 @@ def _look_alikes(column: Labels, one: str, other: str) -> UnconfuseError:
     if column.first_record([other]) < column.first_record([one]):
         one, other = other, one
     return UnconfuseError(
-        f"{column.place([other])}: the column `{column.name}` holds both {quoted(one)} and {quoted(other)}. "
-        "If they are one class, list one of them in `classes`; to keep them apart, list both."
+        f"{column.place([other])}: the column `{column.name}` holds two labels that differ only in case, spacing "
+        "or a final period. If they are one class, list one of them in `classes`; to keep them apart, list both.",
+        private=f"They are {quoted(one)} and {quoted(other)}.",
     )
 
 

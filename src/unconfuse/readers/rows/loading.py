@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.observations import Amounts, Flags, Ints, Observations, Slicing
-from unconfuse.readers.columns.roles import Roles, add_amount_roles, is_off, own_id
+from unconfuse.readers.columns.roles import Roles, add_amount_roles, is_id_name, is_off, own_id
 from unconfuse.readers.rows.joining import check_same_length, joined_on_id, key_under_two_names
 from unconfuse.readers.rows.records import Records, amounts_of, load_records
-from unconfuse.readers.rows.slicing import slicing
+from unconfuse.readers.rows.slicing import check_names_no_rows, slicing
 from unconfuse.readers.table import SOLE_COLUMN, Table
 
 _SLICE = "slice "
@@ -50,6 +50,7 @@ class Loaded:
             if kept is not None:
                 column, amounts = column.filter(kept), amounts[kept]
             result[name] = slicing(column, name, records.table.name, amounts)
+            check_names_no_rows(result[name], name, records.table.name, amounts, is_id_name(name, settings), 1)
         return result
 
 

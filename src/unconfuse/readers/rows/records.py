@@ -29,6 +29,18 @@ class Labels:
     distinct: list[str]
     codes: Ints
     place_of: Callable[[int], str]
+    unparsed: frozenset[int] = frozenset()  # the places in `distinct` of texts that name no class
+    notes: tuple[str, ...] = ()
+
+    def without(self, texts: Collection[str]) -> "Labels":
+        """With these texts as no answer, so that none becomes the name of a class."""
+        gone = set(texts)
+        places = frozenset(at for at, label in enumerate(self.distinct) if label in gone)
+        return replace(self, distinct=["" if label in gone else label for label in self.distinct], unparsed=places)
+
+    @property
+    def is_unparsed(self) -> Flags:
+        return np.isin(np.arange(len(self.distinct)), list(self.unparsed))[self.codes]
 
     def holds(self, labels: Collection[str]) -> Flags:
         wanted = set(labels)
@@ -130,7 +142,7 @@ def _value(role: str, table: Table, name: str, each_row: bool) -> pl.Expr:
         return _not_negative(as_number(column, table.sample(name)))
     if role in ("score", "confidence"):
         return as_number(column, table.sample(name))
-    dtype = table.select({role: name}).collect_schema()[role]
+    dtype = table.dtype(name)
     if dtype.is_nested():
         return _one_hot(column, table, name, role)
     if role == "id":  # Hashed as they stream, so that their text is never all in memory.

@@ -16,6 +16,7 @@ from unconfuse.wording.numbers import count
 EMPTY = "(empty)"
 _MOST_UNBINNED_NUMBERS = 12
 _BINS = 5
+_FEWEST_TELLING_VALUES = 8
 
 
 def slicing(column: pl.Series, name: str, table_name: str, amounts: Amounts) -> Slicing:
@@ -51,6 +52,18 @@ def slicing(column: pl.Series, name: str, table_name: str, amounts: Amounts) -> 
     values = [value for value in values if value != EMPTY]
     position = {value: index for index, value in enumerate(values)}
     return Slicing([*values, EMPTY], np.array([position.get(text, len(values)) for text in texts], np.int16)[codes])
+
+
+def check_names_no_rows(slices: Slicing, name: str, table_name: str, amounts: Amounts, is_id: bool, runs: int) -> None:
+    """A slice's values are printed, so a column that all but identifies the rows cannot be one."""
+    cases = amounts.summed(slices.codes, len(slices.values)).rows[:-1] / runs
+    rare = cases[(cases > 0) & (cases <= 2)]
+    if is_id or (len(rare) >= _FEWEST_TELLING_VALUES and rare.sum() > cases.sum() / 2):
+        raise UnconfuseError(
+            f"{table_name}: the slice `{name}` {'is the id' if is_id else 'has a value for every row or two'}, so "
+            "the report would name single rows. Slice by a coarser column; to list rows, set `mistakes`.",
+            setting="slices",
+        )
 
 
 def _binned(numbers: Floats, known: Flags, rows: Floats, codes: Ints) -> Slicing:
