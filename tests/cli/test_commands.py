@@ -16,7 +16,7 @@ def test_files_alone_are_named_after_themselves(project):
     assert (first["name"], second["name"], second["positive"]) == ("v1/preds", "v2/preds", "b")
     digest = hashlib.sha256(ROWS.encode()).hexdigest()
     assert second["method"]["inputs"] == [
-        {"name": "v2/preds.csv", "role": "predictions", "size": len(ROWS), "sha256": digest}
+        {"name": "preds.csv", "role": "predictions", "size": len(ROWS), "sha256": digest}
     ]
     assert str(project.folder) not in run.stdout
 
