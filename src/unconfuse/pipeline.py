@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from unconfuse.config.loading import format_names
 from unconfuse.errors import UnconfuseError, choices
 from unconfuse.model.results import FORMAT, Comparison, Failure, GateResult, Results, RunStamp
-from unconfuse.output.documents import SENT_ON_UNREAD, Destination, withdraw, write_documents, write_notices
+from unconfuse.output.documents import SENT_ON_UNREAD, Destination, linked, withdraw, write_documents, write_notices
 from unconfuse.output.failure import NothingReadError, failed_results
 from unconfuse.output.files import refuse_archived
 from unconfuse.output.inputs import inputs_of, protect
@@ -28,13 +28,15 @@ if TYPE_CHECKING:
 _ALWAYS_DEFINED = ("precision", "recall", "f1", "specificity", "false_positive_rate", "false_negative_rate")
 
 
-def compute(job: Job, run: Run, table: Table | None = None) -> Results:
-    """It compares with the history, if there is one, and adds nothing to it. `table` stands in for prediction files."""
-    evaluated, failures = _evaluate(job, run, table)
+def compute(job: Job, run: Run, tables: Mapping[str, Table] = {}) -> Results:
+    """It compares with the history, if there is one, and adds nothing to it. `tables` stand in for files, by name."""
+    evaluated, failures = _evaluate(job, run, tables)
     return _conclude(job, run, evaluated, failures, _past(job, run))[0]
 
 
-def build(job: Job, run: Run, output: Path | None = None, formats: Sequence[str] = ()) -> Results:
+def build(
+    job: Job, run: Run, output: Path | None = None, formats: Sequence[str] = (), tables: Mapping[str, Table] = {}
+) -> Results:
     config, to = job.config, _destination(job, run, output, formats)
     withdraw(to, run, () if to.file else SENT_ON_UNREAD)
     try:
@@ -45,16 +47,16 @@ def build(job: Job, run: Run, output: Path | None = None, formats: Sequence[str]
         templates = job.path(config.templates) if config.templates else None
         if templates and not templates.is_dir():
             raise UnconfuseError(f"{job.where('templates')}there is no folder {config.templates}.")
-        return _build(job, run, to, templates)
+        return _build(job, run, to, templates, tables)
     except BaseException as error:
         if not run.written:
             _tell_of_failure(job, run, to, error)
         raise
 
 
-def _build(job: Job, run: Run, to: Destination, templates: Path | None) -> Results:
+def _build(job: Job, run: Run, to: Destination, templates: Path | None, tables: Mapping[str, Table]) -> Results:
     config = job.config
-    evaluated, failures = _evaluate(job, run, None)
+    evaluated, failures = _evaluate(job, run, tables)
     with ExitStack() as held:
         past = None
         if config.history:
@@ -65,7 +67,12 @@ def _build(job: Job, run: Run, to: Destination, templates: Path | None) -> Resul
                 held.enter_context(locked(job.path(config.history)))
                 past = _past(job, run)
         results, summaries = _conclude(job, run, evaluated, failures, past)
-        documents = write_documents(results, run, to, templates)
+        links = b""
+        if past:
+            from unconfuse.history.links import links_from
+
+            links = links_from(to.folder, past.archive, results)
+        documents = write_documents(results, run, to, templates, links)
         if to.file and not run.written:
             withdraw(to, run, [to.file])
         if past:
@@ -118,7 +125,7 @@ def render(results: Results, run: Run, to: Destination, templates: Path | None =
     write_documents(results, run, to, templates)
 
 
-def _evaluate(job: Job, run: Run, table: Table | None) -> tuple[list[Evaluated], list[Failure]]:
+def _evaluate(job: Job, run: Run, tables: Mapping[str, Table]) -> tuple[list[Evaluated], list[Failure]]:
     from unconfuse.compute.experiment import evaluate
     from unconfuse.readers.experiment import read_experiment
 
@@ -130,7 +137,7 @@ def _evaluate(job: Job, run: Run, table: Table | None) -> tuple[list[Evaluated],
     for index, settings in enumerate(experiments):
         run.progress(f"Evaluating {settings.name} ({index + 1} of {len(experiments)})")
         try:
-            observations = read_experiment(settings, job.folder, paired=paired, table=table)
+            observations = read_experiment(settings, job.folder, paired=paired, tables=tables)
             if run.second and observations.scores.score is not None and not evaluated:
                 run.second.expect_charts()
             evaluated.append(evaluate(observations, settings, paired=paired))
@@ -252,6 +259,7 @@ def _archive(
     run: Run,
 ) -> None:
     from unconfuse.history.index import index_page
+    from unconfuse.history.links import links_from
     from unconfuse.history.summary import summarise
 
     archive = past.archive
@@ -259,7 +267,9 @@ def _archive(
     summary = summarise(results, sequence, summaries, [name for name in documents if name.startswith("report.")])
     with run.carrying_on():
         records = past.records(evaluated, [gate.metric for gate in job.config.gates])
-        run.written.append(archive.add(summary, documents, records))
+        links = links_from(archive.folder / "runs" / summary.run.id, archive, results)
+        copies = {name: linked(name, content, links) for name, content in documents.items()}
+        run.written.append(archive.add(summary, copies, records))
         run.archived = True
         archive.tidy(past.needed_records())
         archive.write_index(index_page(archive, results), run)

@@ -20,6 +20,7 @@ from unconfuse.render.spreadsheets import mistake_lists
 from unconfuse.run import Run
 
 RESULTS = "results.json"
+_PLACE_FOR_LINKS = b"<!-- links to the history -->"
 # A job sends these on without looking at them, so they go before the work starts, in case it is killed.
 SENT_ON_UNREAD = ("email.eml", "summary.md", "junit.xml")
 
@@ -59,13 +60,20 @@ class Destination:
         return opened(self.folder, run, start_ledger=not self.file)
 
 
+def linked(name: str, content: bytes, links: bytes) -> bytes:
+    """A report's links to its history depend on where it lies, so they are added to each copy."""
+    return content.replace(_PLACE_FOR_LINKS, links, 1) if links and name == "report.html" else content
+
+
 def withdraw(to: Destination, run: Run, names: Sequence[str]) -> None:
     with to.opened(run) as folder:
         folder.set_aside(names)
 
 
-def write_documents(results: Results, run: Run, to: Destination, templates: Path | None = None) -> dict[str, bytes]:
-    """Each is written as soon as it is made, and returned even if it could not be."""
+def write_documents(
+    results: Results, run: Run, to: Destination, templates: Path | None = None, links: bytes = b""
+) -> dict[str, bytes]:
+    """Each is written as soon as it is made, and returned even if it could not be. Only what is written has `links`."""
     renderer, errors_before = Renderer(results, templates, run.second), len(run.errors)
     made, source = {RESULTS: renderer.json}, digest(renderer.json)
     is_beside_its_results = not to.file and identity(to.folder / RESULTS) in run.inputs
@@ -77,7 +85,11 @@ def write_documents(results: Results, run: Run, to: Destination, templates: Path
             name = to.file or document.name
             if run.written or len(run.errors) == errors_before:  # If the first write failed, so would all the others.
                 with run.carrying_on():
-                    folder.write(name, document.content, None if to.file and not is_usual_name(name) else source)
+                    folder.write(
+                        name,
+                        linked(document.name, document.content, links),
+                        None if to.file and not is_usual_name(name) else source,
+                    )
 
     if templates:
         from unconfuse.render.overrides import idle_overrides

@@ -1,5 +1,6 @@
 """The entry to this stage: an experiment's settings, to observations."""
 
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -21,10 +22,14 @@ if TYPE_CHECKING:
     from unconfuse.readers.table import Table
 
 
-def read_experiment(settings: Experiment, folder: Path, *, paired: bool, table: "Table | None" = None) -> Observations:
-    """`paired` keeps each row and its id, for comparing with another experiment. `table` stands in for files."""
+def read_experiment(
+    settings: Experiment, folder: Path, *, paired: bool, tables: Mapping[str, "Table"] = {}
+) -> Observations:
+    """`paired` keeps each row and its id, for comparing with another experiment. `tables` stand in for files."""
     declared, class_files = declared_classes(settings, folder)
-    sources = {role: find_sources(getattr(settings, role) or [], folder, role) for role in ("predictions", "truth")}
+    named = {"predictions": settings.predictions or [], "truth": settings.truth or []}
+    given = {role: tables[names[0]] for role, names in named.items() if names and names[0] in tables}
+    sources = {role: [] if role in given else find_sources(names, folder, role) for role, names in named.items()}
     every_file = [(role, source) for role, found in {**sources, "classes": class_files}.items() for source in found]
     before = [source.version() for _, source in every_file]
     # By default polars holds hundreds of megabytes of text at a time. Small chunks stay in the cache, and are faster.
@@ -34,7 +39,7 @@ def read_experiment(settings: Experiment, folder: Path, *, paired: bool, table: 
             observations = _from_matrix(settings, declared)
         else:
             try:
-                observations = _from_tables(sources, table, declared, settings, paired)
+                observations = _from_tables(sources, given, declared, settings, paired)
             except UnconfuseError as error:
                 raise error.with_private(legend([source for _, source in every_file])) from error.__cause__
         inputs = [fingerprint.result() for fingerprint in fingerprints]
@@ -47,7 +52,7 @@ def read_experiment(settings: Experiment, folder: Path, *, paired: bool, table: 
 
 def _from_tables(
     sources: dict[str, list[Source]],
-    table: "Table | None",
+    given: Mapping[str, "Table"],
     declared: Classes | None,
     settings: Experiment,
     paired: bool,
@@ -62,8 +67,8 @@ def _from_tables(
 
     refuse_forked_child()
     hints = Hints(settings, known_column_test(settings))
-    predictions = table or open_table(sources["predictions"], hints)
-    truth = open_table(sources["truth"], hints) if sources["truth"] else None
+    predictions = given.get("predictions") or open_table(sources["predictions"], hints)
+    truth = open_table(sources["truth"], hints) if sources["truth"] else given.get("truth")
     try:
         if settings.task == "multilabel":
             from unconfuse.readers.multi_label import read_multi_label
