@@ -31,7 +31,7 @@ gallery: .venv/.runtime pango
 	$(BIN)/python scripts/gallery.py reports/gallery
 
 browser: .venv/.dev .venv/.browser pango
-	@scripts/ensure-chromium
+	@scripts/ensure-browsers
 	$(BIN)/pytest -q -n 2 -m browser
 
 pdfa: .venv/.runtime pango

@@ -21,6 +21,7 @@ LONG = [
     "Donaudampfschifffahrtsgesellschaftskapitänsmützenabzeichen" * 3,
     "other",
 ]
+INTENTS = ["card_payment_wrong_exchange_rate", "cancellation", "troubleshooting", "Recommendations", "other"]
 MARKUP = ["<script>alert(1)</script>", "$x^2$", "=1+1", "a|b", "**{{7*7}}**"]
 
 
@@ -110,6 +111,9 @@ CASES = {  # each gives its experiments, as columns and settings
     "useless": lambda random: [(labelled(["yes", "no"], 2000, random, recall=0.5, tail=0), {})],
     "five-rows": lambda _: [({"actual": list("aabbb"), "predicted": list("abbba")}, {})],
     "long-labels": lambda random: [(labelled(LONG, 900, random), {"name": "A name that goes on " * 8})],
+    "intents": lambda _: [
+        (labelled(INTENTS, 4000, np.random.default_rng(0), recall), {}) for recall in (0.8, 0.9, 0.85)
+    ],
     "cjk": lambda random: [(labelled(["晴れ", "구름", "大雨和雷暴"], 900, random), {})],
     "right-to-left": lambda random: [(labelled(["مشمس جدا", "גשם כבד"], 900, random, tail=2), {})],
     "markup": lambda random: [(labelled(MARKUP, 900, random), {"name": "<b>../x</b>"})],

@@ -5,15 +5,7 @@ import email.policy
 import re
 from xml.etree import ElementTree
 
-from helpers import (
-    ROOT,
-    compared,
-    document,
-    from_config,
-    pairs,
-    pdf_pages,
-    visible_text,
-)
+from helpers import ROOT, compared, document, from_config, pairs, pdf_pages, visible_text
 from markdown_it import MarkdownIt
 
 from unconfuse import pipeline

@@ -1,10 +1,16 @@
 import email
 import email.policy
+import html
+import json
 import runpy
 import shutil
+import subprocess
+from threading import Timer
 
 import pytest
-from helpers import ROOT, pdf_pages
+from helpers import ROOT, pdf_pages, report_html
+from PIL import Image
+from rendered import several
 
 pytestmark = pytest.mark.browser
 
@@ -16,11 +22,10 @@ PAGES = {
     "multi-label": ["report.html"],
     "two-scored": ["report.html"],
     "gates": ["report.html"],
+    "intents": ["report.html", "cards/model-1/card.html"],
     "a-year": ["report.html", "history/index.html"],
 }
-# These hold the verdicts, so they must be whole without scrolling sideways.
-CLIPPED_FIGURES = """[...document.querySelectorAll(".wide:has(.changes), .board .wide")]
-    .filter(each => each.scrollWidth > each.clientWidth + 1).map(each => "clipped: " + each.innerText.slice(0, 60))"""
+LAYOUT_FAULTS = (ROOT / "tests/render/layout_faults.js").read_text("utf-8")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
@@ -34,7 +39,11 @@ def browser():
 
 
 def built(name, root):
-    formats = ["html", *(["email"] * ("email.html" in PAGES[name])), *(["card"] * (name == "2-classes"))]
+    endings = {"email": "email.html", "card": "card.html"}
+    formats = [
+        "html",
+        *(kind for kind, ending in endings.items() if any(each.endswith(ending) for each in PAGES[name])),
+    ]
     folder = runpy.run_path(ROOT / "scripts/gallery.py")["build"](name, root, formats, nights=5)
     if "email" in formats:
         message = email.message_from_bytes((folder / "email.eml").read_bytes(), policy=email.policy.default)
@@ -49,22 +58,64 @@ def test_pages_are_accessible_self_contained_and_fit_the_screen(browser, tmp_pat
     folder, faults = built(name, tmp_path), []
     note = faults.append
     for address in ((folder / path).as_uri() for path in PAGES[name]):
-        for width, scheme in ((1100, "light"), (375, "dark")):
+        for width, scheme in ((1280, "light"), (375, "dark")):
             page = browser.new_page(viewport={"width": width, "height": 800}, color_scheme=scheme)
             page.on("request", lambda request: note(request.url) if not request.is_navigation_request() else None)
             page.on("console", lambda message: note(message.text) if message.type == "error" else None)
             page.on("pageerror", lambda error: note(str(error)))
             page.goto(address)
-            page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
-            if page.evaluate("document.documentElement.scrollWidth") > width:
-                faults.append(f"{address} is wider than {width}")
-            faults += page.evaluate(CLIPPED_FIGURES)
+            faults += [(address, width, each) for each in page.evaluate(f"({LAYOUT_FAULTS})()")]
             faults[:0] = [
                 (address, width, each["id"], each["nodes"][0]["html"][:150])
                 for each in Axe().run(page).response["violations"]
             ]
             page.close()
     assert not faults, "\n".join(map(str, faults))
+
+
+# Playwright drives only its own build of Firefox, so the page in the frame is checked by the page around it.
+IN_FIREFOX = """
+onload = async () => {
+  const faults = [];
+  for (const view of Array.from(frames)) faults.push(...await (%s)(view));
+  frames[0].document.querySelector(".long th:nth-child(3) button").click();
+  const sizes = [...frames[0].document.querySelectorAll(".long td:nth-child(3)")].map(each => each.textContent);
+  dump("\\nFOUND " + JSON.stringify({faults, sizes}) + "\\n");
+}
+"""
+FIREFOX_SETTINGS = {"browser.dom.window.dump.enabled": True, "layout.css.prefers-color-scheme.content-override": 0}
+
+
+def test_pages_fit_and_sort_in_firefox(tmp_path):
+    pages = [(built(name, tmp_path) / "report.html").read_text("utf-8") for name in ("40-classes", "intents", "a-year")]
+    frames = (
+        f'<iframe width="{width}" height="800" srcdoc="{html.escape(page)}"></iframe>'
+        for page in pages
+        for width in (375, 1280)
+    )
+    around = tmp_path / "around.html"
+    around.write_text(f"<meta charset=utf-8>{''.join(frames)}<script>{IN_FIREFOX % LAYOUT_FAULTS}</script>", "utf-8")
+    (profile := tmp_path / "profile").mkdir()
+    (profile / "user.js").write_text(
+        "".join(f"user_pref({json.dumps(key)}, {json.dumps(value)});\n" for key, value in FIREFOX_SETTINGS.items())
+    )
+    program = shutil.which("firefox-esr") or shutil.which("firefox")
+    command = [program, "--headless", "--offline", "--no-remote", "--profile", profile, around.as_uri()]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, encoding="utf-8") as firefox:
+        (deadline := Timer(90, firefox.kill)).start()
+        found = next((json.loads(line[6:]) for line in firefox.stdout if line.startswith("FOUND ")), None)
+        deadline.cancel()
+        firefox.terminate()
+    sizes = [int(text.replace(",", "")) for text in found["sizes"]]
+    assert found["faults"] == [] and len(sizes) == 40 and sizes == sorted(sizes)
+
+
+def test_a_dark_logo_keeps_its_ground_on_a_dark_page(browser, project):
+    Image.new("RGBA", (60, 20), (0, 0, 0, 128)).save(project.folder / "logo.png")
+    page = browser.new_page(color_scheme="dark")
+    page.set_content(report_html(several([[9, 1], [1, 9]], branding={"logo": project.folder / "logo.png"})))
+    ground = page.locator(".logo").evaluate("each => getComputedStyle(each).backgroundColor")
+    assert ground == "rgb(255, 255, 255)"
 
 
 def test_long_tables_sort_and_filter_and_work_without_scripts(browser, tmp_path):

@@ -1,19 +1,18 @@
 import io
 
-from helpers import (
-    document,
-)
+from helpers import document
 from pypdf import PdfReader
 from rendered import example
 
 from unconfuse import evaluate
-from unconfuse.render.printing import print_pdf
+from unconfuse.render.printing import printer
 
 
 def test_the_pdf_reads_nothing_from_disk(tmp_path):
     (tmp_path / "secret.txt").write_text("secret")
     page = f'<link rel="attachment" href="{(tmp_path / "secret.txt").as_uri()}"><p>hello'
-    assert not PdfReader(io.BytesIO(print_pdf("a.pdf", page, example("hunger")).content)).attachments
+    with printer() as printing:
+        assert not PdfReader(io.BytesIO(printing.pdf("a.pdf", page, example("hunger")).content)).attachments
 
 
 def test_a_missing_font_names_the_label_and_a_package():

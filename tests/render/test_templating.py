@@ -1,7 +1,5 @@
 import pytest
-from helpers import (
-    visible_text,
-)
+from helpers import visible_text
 
 import unconfuse
 from unconfuse import UnconfuseError

@@ -1,11 +1,7 @@
 """What a verdict leads with."""
 
 import pytest
-from helpers import (
-    compared,
-    from_matrix,
-    pairs,
-)
+from helpers import compared, from_matrix, pairs
 from rendered import before_and_after, several
 
 

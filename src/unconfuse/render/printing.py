@@ -5,7 +5,9 @@ import logging
 import re
 import sys
 import unicodedata
-from contextlib import redirect_stderr, redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from functools import cache
 from types import ModuleType
 from typing import Any
 
@@ -22,6 +24,7 @@ _INSTALL_PANGO = {
     "linux": "sudo apt-get install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 (on Fedora: sudo dnf "
     "install pango)",
 }
+_SHARED_STYLES = re.compile(r"<style>/\* Shared .*?\*/(.*?)</style>", re.DOTALL)
 _CJK = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "BOPOMOFO", "FULLWIDTH", "HALFWIDTH", "IDEOGRAPHIC")
 
 
@@ -68,35 +71,48 @@ def _font_package(character: str) -> str:
     return "fonts-noto-color-emoji" if unicodedata.category(character) == "So" else "fonts-noto-core"
 
 
-def print_pdf(name: str, html: str, results: Results, embedded: bytes | None = None) -> Document:
-    """With `embedded` results, it is an archival PDF/A-3u."""
-    with TURN:
-        return _printed(name, html, results, embedded)
+class Printer:
+    """Prints pages in turn. Reading the styles and fonts is a third of a short page's time, so it is done once."""
+
+    def __init__(self, weasyprint: ModuleType, fonts: Any) -> None:
+        self._weasyprint, self._fonts = weasyprint, fonts
+        self._fetcher = weasyprint.URLFetcher(allowed_protocols={"data"})
+        self._styles = cache(lambda css: weasyprint.CSS(string=css, font_config=fonts, url_fetcher=self._fetcher))
+
+    def pdf(self, name: str, html: str, results: Results, embedded: bytes | None = None) -> Document:
+        """It is tagged. With `embedded` results, it is an archival PDF/A-3u."""
+        options: dict[str, Any] = {"pdf_tags": True}
+        if embedded is not None:
+            data = self._weasyprint.Attachment(
+                string=embedded,
+                name="results.json",
+                relationship="Data",
+                description="The results that this card shows",
+                created=results.created,
+                modified=results.created,
+            )
+            options |= {"pdf_variant": "pdf/a-3u", "attachments": [data]}
+        logger, missing = logging.getLogger("weasyprint"), _MissingGlyphs()
+        logger.addHandler(missing)
+        try:
+            if shared := _SHARED_STYLES.search(html):
+                html, options["stylesheets"] = html.replace(shared[0], "", 1), [self._styles(shared[1])]
+            page = self._weasyprint.HTML(string=html, url_fetcher=self._fetcher)
+            laid_out = page.render(font_config=self._fonts, **options)
+            content = laid_out.write_pdf(**options)
+        finally:
+            logger.removeHandler(missing)
+        return Document(name, content, missing.warnings(name, results), len(laid_out.pages))
 
 
-def _printed(name: str, html: str, results: Results, embedded: bytes | None) -> Document:
-    options: dict[str, Any] = {}
+@contextmanager
+def printer() -> Iterator[Printer]:
     weasyprint = load_weasyprint()
     from weasyprint.text.fonts import FontConfiguration
 
-    logger, missing, fonts = logging.getLogger("weasyprint"), _MissingGlyphs(), FontConfiguration()
-    logger.addHandler(missing)
-    try:
-        with defaulting("SOURCE_DATE_EPOCH", "0"):  # or fontTools stamps each embedded font with the time
-            page = weasyprint.HTML(string=html, url_fetcher=weasyprint.URLFetcher(allowed_protocols={"data"}))
-            if embedded is not None:
-                dates = {"created": results.created, "modified": results.created}
-                data = weasyprint.Attachment(
-                    string=embedded,
-                    name="results.json",
-                    relationship="Data",
-                    description="The results that this card shows",
-                    **dates,
-                )
-                options = {"pdf_variant": "pdf/a-3u", "pdf_tags": True, "attachments": [data]}
-            laid_out = page.render(font_config=fonts, **options)
-            content = laid_out.write_pdf(**options)
-    finally:
-        logger.removeHandler(missing)
-        fonts.__del__()  # It removes a temporary folder, and may not be collected before the process ends.
-    return Document(name, content, missing.warnings(name, results), len(laid_out.pages))
+    with TURN, defaulting("SOURCE_DATE_EPOCH", "0"):  # or fontTools stamps each embedded font with the time
+        fonts = FontConfiguration()
+        try:
+            yield Printer(weasyprint, fonts)
+        finally:
+            fonts.__del__()  # It removes a temporary folder, and may not be collected before the process ends.

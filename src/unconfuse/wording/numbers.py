@@ -89,8 +89,13 @@ def gap(value: float, unit: Unit) -> str:
     return f"{size} points" if unit == "share" else size
 
 
+def bare_p(p: float) -> str:
+    """For a column of them."""
+    return "<0.001" if p < 0.001 else f"{p:.3f}" if p < 0.1 else f"{p:.2f}"
+
+
 def p_value(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
+    return "p < 0.001" if p < 0.001 else f"p = {bare_p(p)}"
 
 
 def ratio(value: float) -> str:

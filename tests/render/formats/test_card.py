@@ -1,14 +1,7 @@
 import json
 import re
 
-from helpers import (
-    cli,
-    document,
-    documents,
-    from_config,
-    pairs,
-    visible_text,
-)
+from helpers import cli, document, documents, from_config, pairs, visible_text
 from huggingface_hub import ModelCard
 from markdown_it import MarkdownIt
 from pypdf import PdfReader
@@ -62,7 +55,10 @@ def test_a_card_is_rebuilt_from_its_own_pdf(project):
         formats: [card]
         email: {to: boss@example.com}
         defaults: {mistakes: 9}
-        experiments: [{name: old, predictions: old.csv}, {name: new, predictions: new.csv}]
+        experiments:
+          - {name: old, predictions: old.csv}
+          - {name: new, predictions: new.csv}
+          - {name: third, predictions: old.csv}
     """)
     )
     folder = project.folder / "reports/cards/new"

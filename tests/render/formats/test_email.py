@@ -5,11 +5,7 @@ import socket
 import numpy as np
 import pytest
 from aiosmtpd.controller import Controller
-from helpers import (
-    document,
-    from_config,
-    pdf_pages,
-)
+from helpers import document, from_config, pdf_pages
 from rendered import USELESS, parsed, parts
 
 

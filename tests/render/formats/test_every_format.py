@@ -5,9 +5,7 @@ import re
 import socket
 
 import pytest
-from helpers import (
-    document,
-)
+from helpers import document
 from PIL import Image
 from pypdf import PdfReader
 from rendered import parsed, several, texts

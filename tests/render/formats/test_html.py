@@ -2,12 +2,7 @@ import re
 
 import numpy as np
 import pytest
-from helpers import (
-    from_config,
-    pdf_pages,
-    report_html,
-    visible_text,
-)
+from helpers import from_config, pdf_pages, report_html, visible_text
 from rendered import example, pdf
 
 from unconfuse import evaluate

@@ -29,8 +29,8 @@ def test_thirty_experiments_fit_and_those_that_matter_are_whole(tmp_path, classe
     assert len(page.encode()) < 1_000_000
     assert all(each.verdict.title in visible_text(sections[each.name]) for each in results.experiments)
     assert all("Judge it by" in section for section in sections.values())
-    whole = {name for name, section in sections.items() if "worked out" in section}
-    assert whole >= {"m0", "m28", results.leaderboards[0].standings[0].name}
+    whole = {name for name, section in sections.items() if "abridged" not in section}
+    assert whole >= {"m28", results.leaderboards[0].standings[0].name}
     assert f"{30 - len(whole)} of these are abridged" in visible_text(page)
     assert set(re.findall(r'href="#([^"]+)"', page)) <= set(re.findall(r'id="([^"]+)"', page))
 

@@ -1,10 +1,7 @@
 import re
 
 import pytest
-from helpers import (
-    report_html,
-    visible_text,
-)
+from helpers import report_html, visible_text
 from rendered import before_and_after
 
 

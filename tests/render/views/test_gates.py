@@ -1,8 +1,4 @@
-from helpers import (
-    document,
-    report_html,
-    visible_text,
-)
+from helpers import document, report_html, visible_text
 from rendered import several
 
 

@@ -1,13 +1,12 @@
 """A model card for each experiment: README.md for a model hub, a page, and an archival PDF that holds its own data."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from markupsafe import Markup
 
 from unconfuse.model.results import Results
 from unconfuse.render.document import Document, file_names
-from unconfuse.render.printing import print_pdf
+from unconfuse.render.printing import printer
 from unconfuse.render.renderer import Renderer
 from unconfuse.render.text import authored, hub
 from unconfuse.render.views.card import CardView
@@ -33,33 +32,36 @@ def card_results(results: Results, state: State) -> Results:
     )
 
 
-def documents(renderer: Renderer) -> Iterator[Document]:
-    each_card = [
-        (f"cards/{name}", Renderer(card_results(renderer.results, state), renderer.overrides))
-        for name, state in zip(file_names(renderer.results), states(renderer.results).values(), strict=True)
+def _cards(renderer: Renderer) -> list[tuple[str, Renderer]]:
+    """The folder and the renderer of each."""
+    results = renderer.results
+    return [
+        (f"cards/{name}", Renderer(card_results(results, state), renderer.overrides))
+        for name, state in zip(file_names(results), states(results).values(), strict=True)
     ]
-    for folder, own in each_card:
+
+
+def documents(renderer: Renderer) -> Iterator[Document]:
+    cards = _cards(renderer)
+    half = (len(cards) + 1) // 2
+    later_pdfs = renderer.begin(_pdfs, slice(half, None)) if cards[half:] else list
+    for folder, own in cards:
         view = CardView(own.results)
-        readme = own.page(
-            "card.md",
-            title=view.name,
-            card=view,
-            metadata=Markup(hub.metadata(view.experiment.result, own.results.definitions)),
-            authored=authored.as_safe_markdown,
-        )
+        metadata = Markup(hub.metadata(view.experiment.result, own.results.definitions))
+        readme = own.page("card.md", title=view.name, card=view, metadata=metadata, authored=authored.as_safe_markdown)
         yield Document(f"{folder}/README.md", readme.encode())
         yield Document(f"{folder}/card.html", _page(own, paper=False).encode())
-    # Last, so that a missing Pango costs only these. A second process takes every other one.
-    printing = [
-        replace(own, second=renderer.second if number % 2 else None).begin(_pdf, folder)
-        for number, (folder, own) in enumerate(each_card)
-    ]
-    for document in printing:
-        yield document()
+    # Last, so that a missing Pango costs only these.
+    yield from _pdfs(renderer, slice(half))
+    yield from later_pdfs()
 
 
-def _pdf(renderer: Renderer, folder: str) -> Document:
-    return print_pdf(f"{folder}/card.pdf", _page(renderer, paper=True), renderer.results, embedded=renderer.json)
+def _pdfs(renderer: Renderer, which: slice) -> list[Document]:
+    with printer() as printing:
+        return [
+            printing.pdf(f"{folder}/card.pdf", _page(own, paper=True), own.results, embedded=own.json)
+            for folder, own in _cards(renderer)[which]
+        ]
 
 
 def _page(renderer: Renderer, paper: bool) -> str:

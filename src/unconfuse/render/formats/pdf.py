@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from unconfuse.render.document import Document
-from unconfuse.render.printing import load_weasyprint, print_pdf
+from unconfuse.render.printing import load_weasyprint, printer
 from unconfuse.render.renderer import Renderer
 from unconfuse.render.report_page import begin_report
 
@@ -15,18 +15,23 @@ _MOST_PAGES_IN_A_BRIEF = 2
 def documents(renderer: Renderer) -> Iterator[Document]:
     if _NAME not in renderer.printed:
         load_weasyprint()  # before waiting for the page
-        if renderer.results.presentation.audience == "stakeholder":
-            renderer.printed[_NAME] = _brief(renderer)
-        else:
-            renderer.printed[_NAME] = print_pdf(_NAME, begin_report(renderer, paper=True)(), renderer.results)
+        is_brief = renderer.results.presentation.audience == "stakeholder"
+        renderer.printed[_NAME] = _brief(renderer) if is_brief else _report(renderer)
     yield renderer.printed[_NAME]
+
+
+def _report(renderer: Renderer) -> Document:
+    page = begin_report(renderer, paper=True)()
+    with printer() as printing:
+        return printing.pdf(_NAME, page, renderer.results)
 
 
 def _brief(renderer: Renderer) -> Document:
     from unconfuse.render.views.brief import ever_shorter
 
-    for view in ever_shorter(renderer.results):
-        document = print_pdf(_NAME, renderer.page("brief.html", brief=view, paper=True), renderer.results)
-        if document.pages <= _MOST_PAGES_IN_A_BRIEF:
-            break
+    with printer() as printing:
+        for view in ever_shorter(renderer.results):
+            document = printing.pdf(_NAME, renderer.page("brief.html", brief=view, paper=True), renderer.results)
+            if document.pages <= _MOST_PAGES_IN_A_BRIEF:
+                break
     return document

@@ -10,7 +10,7 @@ from unconfuse.render.views.experiment import ExperimentView
 
 _ROOM = 820_000  # beside the fonts, the styles and the guide
 _ROW, _LONG_LIST_ROW, _CELL = 480, 80, 65
-_VERDICT, _FORMULAS_AND_OTHER_METRICS = 4_000, 5_500
+_VERDICT, _OTHER_METRICS = 3_000, 2_500
 _HEADINGS_OF_A_COMPARISON = 8  # in rows
 _CHART, _CURVE, _HEATMAP = 11_000, 6_000, 38_000
 
@@ -40,7 +40,7 @@ def _extras(view: ExperimentView) -> int:
     result = view.result
     has_chart = (result.curves or result.calibration) and not view.curves_shown_elsewhere
     return (
-        _FORMULAS_AND_OTHER_METRICS
+        _OTHER_METRICS
         + _LONG_LIST_ROW * len(view.classes.longer_list)
         + (_CHART + _CURVE * len(result.curves) if has_chart else 0)
         + _HEATMAP * view.has_heatmap

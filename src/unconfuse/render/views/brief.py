@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from unconfuse.model.results import WORST_FIRST, ExperimentResult, Results, Verdict, superseded
+from unconfuse.model.results import ExperimentResult, Results, Verdict, superseded
 from unconfuse.render.views.comparison import ComparisonView
 from unconfuse.render.views.overview import Entry
 from unconfuse.render.views.report import ReportView
@@ -93,14 +93,9 @@ class BriefView:
     def verdict(self) -> Verdict:
         return self.results.verdict
 
-    @cached_property
+    @property
     def _ordered(self) -> list[Entry]:
-        """The worst first, except for a baseline that has been beaten."""
-        beaten = superseded(self.results.comparisons)
-        return sorted(
-            self.report.entries,
-            key=lambda each: (each.experiment.result.name in beaten, WORST_FIRST.index(each.status)),
-        )
+        return self.report.by_need
 
     @property
     def subtitle(self) -> list[str]:

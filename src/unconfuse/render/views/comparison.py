@@ -3,62 +3,14 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from unconfuse.model.results import Comparison, Definition, Difference, Estimate, Finding
+from unconfuse.model.results import Comparison, Finding
 from unconfuse.render import palette
 from unconfuse.render.views.experiment import ExperimentView
-from unconfuse.render.views.tables.figures import Gauge, gauge
+from unconfuse.render.views.tables.changes import ChangeRow, change_rows
 from unconfuse.render.views.tables.matrix import Cell, MatrixTable, Row, column_headings
-from unconfuse.wording.numbers import change, count, figure, p_value
+from unconfuse.wording.numbers import change, count, p_value
 
 _MOST_CLASSES = 10
-_READINGS = {"critical": "▼ Worse", "good": "▲ Better", "note": "No clear change"}
-
-
-@dataclass(frozen=True)
-class ChangeRow:
-    name: str
-    size: str
-    before: str
-    after: str
-    change: str
-    span: str
-    gauge: Gauge | None
-    reading: str
-    tone: str
-    p: str
-
-
-def change_rows(items: list[tuple[str, str, Difference, Definition]]) -> list[ChangeRow]:
-    """Shares go on one scale, with no change in the middle."""
-
-    def reach(difference: Difference) -> float:
-        return max(abs(difference.low or 0), abs(difference.high or 0))
-
-    widest = max((reach(each) for _, _, each, definition in items if definition.unit != "amount"), default=1)
-    rows = []
-    for name, size, each, definition in items:
-        unit, limit = definition.unit, reach(each) if definition.unit == "amount" else widest
-        worse = each.beyond_noise and ((each.value or 0) > 0) != definition.higher_is_better
-        tone = "critical" if worse else "good" if each.beyond_noise else "note"
-        rows.append(
-            ChangeRow(
-                name,
-                size,
-                figure(each.before, unit),
-                figure(each.after, unit),
-                change(each.value, unit),
-                "" if each.value is None else f"{change(each.low, unit)} to {change(each.high, unit)}",
-                gauge(Estimate(value=each.value, low=each.low, high=each.high), -limit, limit, 0, alarming=worse),
-                "" if each.value is None else _READINGS[tone],
-                tone,
-                ""
-                if each.p_holm is None
-                else "< 0.001"
-                if each.p_holm < 0.001
-                else f"{each.p_holm:.{3 if each.p_holm < 0.1 else 2}f}",
-            )
-        )
-    return rows
 
 
 @dataclass(frozen=True)
@@ -82,6 +34,11 @@ class ComparisonView:
             else f"The same {new.noun(new.n)}, paired by {by}."
         )
         return f"{rows} McNemar's exact test of fixed against broken gives {p_value(result.mcnemar_p)}."
+
+    @property
+    def is_of_the_same_figures(self) -> bool:
+        """As the candidate's own tables show, so that the changes can stand beside those."""
+        return not self.result.left_out and not self.result.is_reweighted
 
     @property
     def findings(self) -> list[Finding]:

@@ -1,24 +1,22 @@
 """One experiment's sections."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 from unconfuse.model.results import (
-    Advice,
+    Comparison,
     Confusion,
     Definition,
     Estimate,
     ExperimentResult,
-    Finding,
     Mistake,
-    Step,
     Thresholds,
     Verdict,
-    WorkedFormula,
 )
 from unconfuse.render.charts.curves import ScoreChart, score_chart
-from unconfuse.render.views.repeats import Repeats, split_findings, symbols_of
+from unconfuse.render.views.repeats import Unsaid
 from unconfuse.render.views.states import State
+from unconfuse.render.views.tables.changes import ChangeRow, change_rows
 from unconfuse.render.views.tables.classes import ClassTable, class_table
 from unconfuse.render.views.tables.figures import MetricRow, metric_row
 from unconfuse.render.views.tables.matrix import (
@@ -51,8 +49,10 @@ class ExperimentView:
     room_for_classes: int
     paper: bool
     curves_shown_elsewhere: bool = False
-    repeats: Repeats = field(default_factory=Repeats)
+    unsaid: Unsaid | None = None  # for a section of the report
     is_abridged: bool = False
+    is_folded: bool = False  # Another shows the task in full, so this one's lesser tables are closed, or not printed.
+    against: Comparison | None = None  # whose changes are a column of its metrics
 
     @property
     def result(self) -> ExperimentResult:
@@ -85,32 +85,10 @@ class ExperimentView:
         return facts
 
     @cached_property
-    def _findings(self) -> list[Finding]:
-        return [finding for finding in self.result.findings if finding.code not in self.result.verdict.covers]
-
-    @cached_property
-    def findings(self) -> tuple[list[Finding], list[Finding]]:
-        return split_findings([self.repeats.finding(each, self.result.name) for each in self._findings])
-
-    @property
-    def why(self) -> str:
-        why = self.result.headline.why
-        return "" if self.repeats.earlier(why, self.result.name) else why
-
-    def steps(self, formula: WorkedFormula) -> list[Step]:
-        """Only the numbers, if an earlier experiment has shown the symbols."""
-        return formula.steps[-1:] if self.repeats.earlier(symbols_of(formula), self.result.name) else formula.steps
-
-    @cached_property
-    def advice(self) -> list[Advice]:
-        """Without what the verdict, a finding or an earlier experiment has said."""
-        above = {self.repeats.next_step, *(each.remedy for each in self._findings)}
-        steps = (step for step in self.result.advice if step.text not in above)
-        return [step for step in steps if not self.repeats.earlier(step.text, self.result.name)]
-
-    @cached_property
     def table(self) -> MatrixTable | None:
-        return matrix_table(self.result) if len(self.result.classes) <= MOST_CLASSES_IN_A_TABLE else None
+        return (
+            None if self.multilabel or self.has_heatmap else matrix_table(self.result, names_cells=not self.is_folded)
+        )
 
     @property
     def multilabel(self) -> bool:
@@ -118,7 +96,7 @@ class ExperimentView:
 
     @property
     def has_heatmap(self) -> bool:
-        return len(self.result.classes) > MOST_CLASSES_IN_A_TABLE and not self.multilabel
+        return len(self.result.real_classes) > MOST_CLASSES_IN_A_TABLE and not self.multilabel
 
     @property
     def label_tables(self) -> list[tuple[str, list[Cell]]]:
@@ -136,6 +114,14 @@ class ExperimentView:
 
     def row(self, metric: str) -> MetricRow:
         return metric_row(metric, self.result, self.definitions[metric])
+
+    @cached_property
+    def changes(self) -> dict[str, ChangeRow]:
+        differences = self.against.differences.items() if self.against else ()
+        return {
+            row.name: row
+            for row in change_rows([(name, "", each, self.definitions[name]) for name, each in differences])
+        }
 
     @property
     def headline(self) -> MetricRow:

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from unconfuse.model.results import Comparison, Leaderboard, Results, Status
-from unconfuse.render.views.comparison import ChangeRow, change_rows
+from unconfuse.model.results import WORST_FIRST, Comparison, Leaderboard, Results, Status
 from unconfuse.render.views.experiment import ExperimentView
+from unconfuse.render.views.tables.changes import ChangeRow, change_rows
 from unconfuse.render.views.tables.figures import Gauge, MetricRow, gauges
 from unconfuse.wording.phrases import quoted
 
@@ -17,6 +17,10 @@ class Entry:
     rank: int | None = None
     remark: str = ""
     change: ChangeRow | None = None
+
+    @property
+    def name(self) -> str:
+        return self.experiment.result.name
 
     @property
     def status(self) -> Status:
@@ -48,9 +52,10 @@ def groups(results: Results, by_name: dict[str, ExperimentView]) -> list[Group]:
     if alone := [
         Entry(view, view.headline, view.headline.gauge) for name, view in by_name.items() if name not in ranked
     ]:
+        alone.sort(key=lambda each: WORST_FIRST.index(each.status))
         why = "Not ranked: no other experiment has the same test set. To compare across test sets, name a `baseline`."
         found.append(Group(why if len(by_name) > 1 else "", alone))
-    return found
+    return sorted(found, key=lambda group: min(WORST_FIRST.index(each.status) for each in group.entries))
 
 
 def _board(board: Leaderboard, by_name: dict[str, ExperimentView], compared: dict[str, Comparison]) -> Group:

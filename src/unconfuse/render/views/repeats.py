@@ -1,48 +1,91 @@
-"""What a page has said already, so that it says nothing twice."""
+"""What is left for each experiment's section to say, so that a page says each thing once for a task."""
 
-from collections.abc import Container, Iterable
+from collections import defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from unconfuse.model.results import Advice, ExperimentResult, Finding, WorkedFormula
-from unconfuse.wording.phrases import quoted
+from unconfuse.model.results import Advice, ExperimentResult, Finding, WorkedGroup
 
 _FINDINGS_IN_FULL = 3
 
 
 @dataclass(frozen=True)
+class Unsaid:
+    is_first: bool  # of its task, so that its tables carry the explanations
+    new_metrics: set[str]  # whose questions the page has yet to ask
+    has_own_test_set: bool
+    has_own_headline: bool
+    findings: list[Finding]
+    advice: list[Advice]
+    worked: list[WorkedGroup]
+    shared_with: dict[str, list[str]] = field(default_factory=dict)  # by code: later experiments with the same finding
+
+    @property
+    def findings_now_and_later(self) -> tuple[list[Finding], list[Finding]]:
+        """Those that go under the verdict, and those that wait, so that a wall of warnings does not bury the matrix."""
+        findings = self.findings
+        room = max(_FINDINGS_IN_FULL, sum(each.severity == "critical" for each in findings))
+        return (findings, []) if len(findings) <= room + 1 else (findings[:room], findings[room:])
+
+
+@dataclass
+class _Task:
+    """What the sections on one set of classes have said."""
+
+    topics: set[Hashable] = field(default_factory=set)
+    sharers: dict[str, list[str]] = field(default_factory=dict)  # of each whole finding
+
+    def is_new(self, *topic: Hashable) -> bool:
+        is_new = topic not in self.topics
+        self.topics.add(topic)
+        return is_new
+
+
 class Repeats:
-    next_step: str = ""  # in the verdict
-    first_by: dict[str, str] = field(default_factory=dict)  # each text, and the first experiment that has it
+    """Ask it about each section in the page's order."""
 
-    @classmethod
-    def by(
-        cls, experiments: Iterable[ExperimentResult], next_step: Advice, without_formulas: Container[str]
-    ) -> "Repeats":
-        repeats = cls(next_step.text)
-        for each in experiments:
-            texts = (each.headline.why, *(one.message for one in each.findings), *(one.text for one in each.advice))
-            worked = [] if each.name in without_formulas else each.worked
-            symbols = (symbols_of(formula) for group in worked for formula in group.formulas)
-            for text in (*texts, *symbols):
-                repeats.first_by.setdefault(text, each.name)
-        return repeats
+    def __init__(self, next_step: Advice) -> None:
+        self._next_step = next_step
+        self._tasks: dict[Hashable, _Task] = defaultdict(_Task)
+        self._page = _Task()
 
-    def earlier(self, text: str, experiment: str) -> str | None:
-        """The other experiment under which the page has this text."""
-        first = self.first_by.get(text, experiment)
-        return None if first == experiment else first
+    def unsaid(self, result: ExperimentResult, metrics: list[str], explains: bool) -> Unsaid:
+        """`metrics` are those in its open tables."""
+        task = self._tasks[result.task, frozenset(result.real_classes), result.positive]
+        findings, shared_with = [], {}
+        for finding in (each for each in result.findings if each.code not in result.verdict.covers):
+            whole = finding.model_dump_json()
+            if finding.severity != "critical" and whole in task.sharers:
+                task.sharers[whole].append(result.name)
+                continue
+            shared_with[finding.code] = task.sharers[whole] = []
+            has_remedy = task.is_new("remedy", finding.code) and finding.remedy != self._next_step.text
+            findings.append(finding if has_remedy else finding.model_copy(update={"remedy": ""}))
+        above = {
+            self._next_step.text,
+            *(each.remedy for each in result.findings if each.code not in result.verdict.covers),
+        }
+        return Unsaid(
+            is_first=explains and task.is_new("explanations"),
+            new_metrics={each for each in metrics if explains and self._page.is_new("question", each)},
+            has_own_test_set=task.is_new("test set", result.n, result.total),
+            has_own_headline=task.is_new("headline", result.headline.metric),
+            findings=findings,
+            advice=[step for step in result.advice if task.is_new("step", step.title) and step.text not in above],
+            worked=self._worked(result, task) if explains else [],
+            shared_with=shared_with,
+        )
 
-    def finding(self, finding: Finding, experiment: str) -> Finding:
-        if first := self.earlier(finding.message, experiment):
-            return finding.model_copy(update={"detail": f"See {quoted(first)}.", "remedy": ""})
-        return finding.model_copy(update={"remedy": ""}) if finding.remedy == self.next_step else finding
-
-
-def symbols_of(formula: WorkedFormula) -> str:
-    return repr((formula.metric, formula.steps[:-1]))
-
-
-def split_findings(findings: list[Finding]) -> tuple[list[Finding], list[Finding]]:
-    """Those that go under the verdict, and those that wait, so that a wall of warnings does not bury the matrix."""
-    room = max(_FINDINGS_IN_FULL, sum(each.severity == "critical" for each in findings))
-    return (findings, []) if len(findings) <= room + 1 else (findings[:room], findings[room:])
+    def _worked(self, result: ExperimentResult, task: _Task) -> list[WorkedGroup]:
+        """Each formula in numbers once for a task, and in symbols once for the page."""
+        groups = []
+        for group in result.worked:
+            formulas = [
+                each
+                if self._page.is_new(each.metric, *each.steps[:-1])
+                else each.model_copy(update={"steps": each.steps[-1:]})
+                for each in group.formulas
+                if task.is_new("formula", each.metric)
+            ]
+            groups += [group.model_copy(update={"formulas": formulas})] if formulas else []
+        return groups

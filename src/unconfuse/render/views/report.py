@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from unconfuse.model.results import (
     WORST_FIRST,
@@ -12,6 +13,7 @@ from unconfuse.model.results import (
     GateResult,
     Method,
     Results,
+    Step,
     superseded,
 )
 from unconfuse.render.charts.curves import ScoreChart, overlayable, score_chart
@@ -32,6 +34,14 @@ from unconfuse.wording.phrases import continued, names, quoted
 _CLASS_ROWS_ON_SCREEN = 3_000
 _ALL_IN_FULL_UP_TO, _FEWEST_IN_FULL = 8, 4
 _MOST_LEADING_COMPARISONS = 2
+
+
+class Term(NamedTuple):
+    """A metric in the guide, with what the page has not shown of it."""
+
+    definition: Definition
+    question: str
+    formula: list[Step]
 
 
 @dataclass(frozen=True)
@@ -62,13 +72,18 @@ class ReportView:
         ]
 
     @cached_property
+    def by_need(self) -> list[Entry]:
+        """Those in trouble first, except for a baseline that has been beaten."""
+        beaten = superseded(self.results.comparisons)
+        return sorted(self.entries, key=lambda each: (each.name in beaten, WORST_FIRST.index(each.status)))
+
+    @cached_property
     def _foremost(self) -> list[str]:
-        """The leaders, those with a critical problem, the baselines, and those with a lesser one."""
+        """The leaders, those with a critical problem, the baselines, and then the rest."""
         leaders = [board.standings[0].name for board in self.results.leaderboards[:2]]
-        worst = sorted(self.entries, key=lambda each: WORST_FIRST.index(each.status))
-        troubled = [each.experiment.result.name for each in worst if each.status != "good"]
-        critical = [name for name in troubled if self.entry_of[name].status == "critical"]
+        critical = [each.name for each in self.by_need if each.status == "critical"]
         baselines = [each.baseline for each in self.results.comparisons if not each.baseline_run]
+        troubled = [each.name for each in self.by_need if each.status != "good"]
         return list(dict.fromkeys([*leaders, *critical, *baselines, *troubled] or self.by_name))
 
     @cached_property
@@ -77,18 +92,33 @@ class ReportView:
         if self.paper or len(self.experiments) <= _ALL_IN_FULL_UP_TO:
             return set()
         # The first carries the explanations.
-        by_need = dict.fromkeys([self.experiments[0].result.name, *self._foremost, *self.entry_of])
+        by_claim = dict.fromkeys([self.by_need[0].name, *self._foremost, *(each.name for each in self.entries)])
         compared = [each.result for each in self.comparisons]
-        return abridged([self.by_name[name] for name in by_need], compared, _FEWEST_IN_FULL)
+        return abridged([self.by_name[name] for name in by_claim], compared, _FEWEST_IN_FULL)
 
     @cached_property
     def detailed(self) -> list[ExperimentView]:
         """Those with a section. On paper, a long report has one only for the foremost."""
-        shown = self.experiments
+        shown = self.by_need
         if self.paper and len(shown) > _ALL_IN_FULL_UP_TO:
-            shown = [each for each in shown if each.result.name in self._foremost[:_FEWEST_IN_FULL]]
-        repeats = Repeats.by((each.result for each in shown), self.next_step, without_formulas=self.abridged)
-        return [replace(each, repeats=repeats, is_abridged=each.result.name in self.abridged) for each in shown]
+            shown = [each for each in shown if each.name in self._foremost[:_FEWEST_IN_FULL]]
+        repeats, sections = Repeats(self.next_step), []
+        also_ran = {each.name for board in self.results.leaderboards for each in board.standings[1:]}
+        for entry in shown:
+            is_abridged = entry.name in self.abridged
+            view = entry.experiment
+            unsaid = repeats.unsaid(view.result, view.main_ids + view.score_ids, explains=not is_abridged)
+            own = (each.result for each in self.other_comparisons.get(entry.name, ()) if each.is_of_the_same_figures)
+            sections.append(
+                replace(
+                    view,
+                    unsaid=unsaid,
+                    is_abridged=is_abridged,
+                    is_folded=entry.name in also_ran and not unsaid.is_first,
+                    against=next(own, None),
+                )
+            )
+        return sections
 
     @cached_property
     def detailed_names(self) -> set[str]:
@@ -154,10 +184,6 @@ class ReportView:
         return [entry for group in self.groups for entry in group.entries]
 
     @cached_property
-    def entry_of(self) -> dict[str, Entry]:
-        return {each.experiment.result.name: each for each in self.entries}
-
-    @cached_property
     def findings(self) -> list[tuple[str, Finding]]:
         """Every warning and critical finding with its experiment, the critical ones first."""
         holders = [(each.result.candidate, each.result.findings) for each in self.comparisons]
@@ -207,15 +233,16 @@ class ReportView:
         return Advice(title=f"For {quoted(subject.name)}, {continued(step.title)}", text=step.text)
 
     @property
-    def glossary(self) -> list[tuple[Definition, str, bool]]:
-        """Each metric with its question, and whether its formula is yet to be shown. On paper, only those used."""
+    def glossary(self) -> list[Term]:
+        """On paper, only the metrics that it shows."""
         worked = {one.metric for each in self.detailed for group in each.result.worked for one in group.formulas}
-        shown = {metric for each in self.detailed for metric in (*each.main_ids, *each.score_ids)} | worked
-        shown |= {metric for each in self.comparisons for metric in each.metric_ids}
+        in_tables = {metric for each in self.detailed if each.unsaid for metric in each.unsaid.new_metrics}
+        in_tables |= {metric for each in self.detailed[:1] for metric in each.result.metrics}
+        used = {metric for each in self.detailed for metric in (*each.main_ids, *each.score_ids)} | worked
         return [
-            (each, question(each), metric not in worked)
+            Term(each, "" if metric in in_tables else question(each), [] if metric in worked else each.formula[-1:])
             for metric, each in self.results.definitions.items()
-            if metric in shown or not self.paper
+            if metric in used or not self.paper
         ]
 
     @property

@@ -55,6 +55,7 @@ def question(definition: Definition, experiment: ExperimentResult | None = None)
 
 @dataclass(frozen=True)
 class MetricRow:
+    id: str
     name: str
     question: str
     value: str
@@ -75,6 +76,7 @@ def metric_row(metric: str, experiment: ExperimentResult, definition: Definition
     direction = 1 if definition.higher_is_better else -1
     beaten = estimate.value is not None and rival is not None and direction * (estimate.value - rival) <= 1e-12
     return MetricRow(
+        id=metric,
         name=definition.name,
         question=question(definition, experiment),
         value=figure(estimate.value, unit),

@@ -83,7 +83,9 @@ def column_headings(classes: list[str]) -> tuple[str, list[str], bool, float]:
     return density, names, lettered, ems
 
 
-def matrix_table(experiment: ExperimentResult, *, in_plain_words: bool = False) -> MatrixTable:
+def matrix_table(
+    experiment: ExperimentResult, *, in_plain_words: bool = False, names_cells: bool = True
+) -> MatrixTable:
     """The class for no answer has a column, and no row."""
     size = len(experiment.real_classes)
     density, names, lettered, ems = column_headings(experiment.classes)
@@ -109,7 +111,7 @@ def matrix_table(experiment: ExperimentResult, *, in_plain_words: bool = False) 
             share=(brief if density == "dense" else percent(share)) if support and (amount or size == 2) else "",
             right=actual == predicted,
             level=palette.level(share),
-            kind=kind if size == 2 else "",
+            kind=kind if size == 2 and names_cells else "",
         )
 
     return MatrixTable(
