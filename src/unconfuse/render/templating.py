@@ -18,18 +18,13 @@ from unconfuse.render.text.fitting import without_endless_words
 from unconfuse.render.text.markup import as_markdown, breakable, markdown_prose, prose
 from unconfuse.render.views.tables.figures import span
 from unconfuse.wording import numbers, phrases
+from unconfuse.wording.documents import report as words
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel holds the templates inside the package; a checkout holds them at its top.
 TEMPLATES = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent.parent / "templates"
 
-_WORDING = "amount bare_p change count exactly figure long_date names p_value percent plural quoted shortened"
-STATUS_WORDS = {
-    "critical": "Critical",
-    "warning": "Needs attention",
-    "unclear": "Unclear",
-    "good": "No serious problem",
-}
+_WORDING = "amount bare_p change count exactly figure listed long_date names p_value percent plural quoted shortened"
 
 
 @cache
@@ -72,7 +67,9 @@ def _environment(ending: str, overrides: Path | None) -> Environment:
         "span": span,
         "without_endless_words": without_endless_words,
         "breakable": breakable,
-        "status_word": STATUS_WORDS.get,
+        "status_word": words.status_word,
+        "test_set": words.test_set,
+        "test_set_size": words.size,
     }
     environment.globals |= {
         "fonts": _fonts(),

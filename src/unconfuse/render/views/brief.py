@@ -9,8 +9,8 @@ from unconfuse.model.results import ExperimentResult, Results, Verdict, supersed
 from unconfuse.render.views.comparison import ComparisonView
 from unconfuse.render.views.overview import Entry
 from unconfuse.render.views.report import ReportView
-from unconfuse.render.views.tables.figures import question
 from unconfuse.render.views.tables.matrix import MatrixTable, matrix_table
+from unconfuse.wording.documents.report import question
 from unconfuse.wording.numbers import count, percent
 from unconfuse.wording.phrases import kinds, names, plural, quoted, sentences, shortened
 

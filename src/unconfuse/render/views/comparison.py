@@ -8,7 +8,7 @@ from unconfuse.render import palette
 from unconfuse.render.views.experiment import ExperimentView
 from unconfuse.render.views.tables.changes import ChangeRow, change_rows
 from unconfuse.render.views.tables.matrix import Cell, MatrixTable, Row, column_headings
-from unconfuse.wording.numbers import change, count, p_value
+from unconfuse.wording.numbers import change, count
 
 _MOST_CLASSES = 10
 
@@ -20,20 +20,8 @@ class ComparisonView:
     anchor: str
 
     @property
-    def pairing(self) -> str:
-        result, new = self.result, self.candidate.result
-        if not result.paired:
-            return "The rows are not paired."
-        assert result.mcnemar_p is not None
-        by = "id" if result.paired_by == "id" else "row order"
-        shared = (result.baseline_n + new.n - result.left_out) / 2
-        rows = (
-            f"The {new.noun(shared)} that both have, paired by {by}; {count(result.left_out)} that only one has "
-            f"{'is' if result.left_out == 1 else 'are'} left out."
-            if result.left_out
-            else f"The same {new.noun(new.n)}, paired by {by}."
-        )
-        return f"{rows} McNemar's exact test of fixed against broken gives {p_value(result.mcnemar_p)}."
+    def shared_rows(self) -> float:
+        return (self.result.baseline_n + self.candidate.result.n - self.result.left_out) / 2
 
     @property
     def is_of_the_same_figures(self) -> bool:

@@ -29,8 +29,7 @@ from unconfuse.render.views.tables.matrix import (
     matrix_table,
 )
 from unconfuse.render.views.tables.slices import SliceTable, slice_table
-from unconfuse.wording.numbers import count
-from unconfuse.wording.phrases import in_a_sentence, kinds, plural, quoted, sentences
+from unconfuse.wording.phrases import in_a_sentence, kinds, sentences
 
 _MAIN_WITH_A_POSITIVE_CLASS = ("accuracy", "balanced_accuracy", "precision", "recall", "f1", "specificity")
 _MAIN_OTHERWISE = ("accuracy", "balanced_accuracy", "macro_f1", "weighted_f1", "mcc")
@@ -67,22 +66,6 @@ class ExperimentView:
     @property
     def kinds(self) -> tuple[str, str]:
         return kinds(self.multilabel)
-
-    @property
-    def facts(self) -> list[str]:
-        result = self.result
-        facts = (
-            [result.noun(result.n), plural(len(result.real_classes), *self.kinds)]
-            if len(result.real_classes) > 2 or self.multilabel
-            else [result.noun(result.n)]
-        )
-        if result.effective_n is not None:
-            facts.append(f"weighted, with an effective size of {count(round(result.effective_n))}")
-        if result.positive is not None:
-            facts.append(f"positive class: {quoted(result.positive)} ({result.positive_reason})")
-        elif len(result.real_classes) == 2 and not self.multilabel:
-            facts.append("no positive class, so both are shown alike (choose one with `positive`)")
-        return facts
 
     @cached_property
     def table(self) -> MatrixTable | None:

@@ -6,7 +6,6 @@ from unconfuse.model.results import WORST_FIRST, Comparison, Leaderboard, Result
 from unconfuse.render.views.experiment import ExperimentView
 from unconfuse.render.views.tables.changes import ChangeRow, change_rows
 from unconfuse.render.views.tables.figures import Gauge, MetricRow, gauges
-from unconfuse.wording.phrases import quoted
 
 
 @dataclass(frozen=True)
@@ -15,7 +14,7 @@ class Entry:
     row: MetricRow
     gauge: Gauge | None
     rank: int | None = None
-    remark: str = ""
+    level_with_leader: bool = False
     change: ChangeRow | None = None
 
     @property
@@ -36,8 +35,8 @@ class Group:
     summary: str
     entries: list[Entry]
     metric: str = ""  # empty where each experiment has its own
-    scale: str = "| marks no skill"
-    against: str = ""  # what the changes are measured from
+    scale: str = ""
+    against: tuple[str, ...] = ()  # the baselines that the changes are measured from
 
     @property
     def shared_no_skill(self) -> str:
@@ -53,8 +52,7 @@ def groups(results: Results, by_name: dict[str, ExperimentView]) -> list[Group]:
         Entry(view, view.headline, view.headline.gauge) for name, view in by_name.items() if name not in ranked
     ]:
         alone.sort(key=lambda each: WORST_FIRST.index(each.status))
-        why = "Not ranked: no other experiment has the same test set. To compare across test sets, name a `baseline`."
-        found.append(Group(why if len(by_name) > 1 else "", alone))
+        found.append(Group("", alone))
     return sorted(found, key=lambda group: min(WORST_FIRST.index(each.status) for each in group.entries))
 
 
@@ -72,10 +70,9 @@ def _board(board: Leaderboard, by_name: dict[str, ExperimentView], compared: dic
             view.row(board.metric),
             gauge,
             standing.rank,
-            "level with the leader" if standing.level_with_leader else "",
+            standing.level_with_leader,
             changes.get(standing.name),
         )
         for view, gauge, standing in zip(views, drawn, board.standings, strict=True)
     ]
-    against = quoted(min(baselines)) if len(baselines) == 1 else "each one's baseline" * bool(baselines)
-    return Group(board.summary, entries, definition.name, scale, against)
+    return Group(board.summary, entries, definition.name, scale, tuple(sorted(baselines)))

@@ -17,7 +17,6 @@ from unconfuse.model.results import (
     superseded,
 )
 from unconfuse.render.charts.curves import ScoreChart, overlayable, score_chart
-from unconfuse.render.templating import STATUS_WORDS
 from unconfuse.render.views.abridging import abridged
 from unconfuse.render.views.comparison import ComparisonView
 from unconfuse.render.views.experiment import ExperimentView
@@ -26,9 +25,9 @@ from unconfuse.render.views.news import News, news
 from unconfuse.render.views.overview import Entry, Group, groups
 from unconfuse.render.views.repeats import Repeats
 from unconfuse.render.views.states import states
-from unconfuse.render.views.tables.figures import question
 from unconfuse.render.views.tables.matrix import MOST_CLASSES_IN_A_TABLE
-from unconfuse.wording.phrases import continued, names, quoted
+from unconfuse.wording.documents import report as words
+from unconfuse.wording.phrases import names
 
 # Shared among the experiments, to keep the page well under 1 MB.
 _CLASS_ROWS_ON_SCREEN = 3_000
@@ -206,14 +205,12 @@ class ReportView:
 
     @property
     def status_word(self) -> str:
-        return "Gate failed" if self.failed_gates else STATUS_WORDS[self.results.verdict.status]
+        return words.status_word(self.results.verdict.status, self.failed_gates)
 
     @cached_property
     def next_step(self) -> Advice:
         if self.results.failures and (self.results.verdict.status != "critical" or not self.experiments):
-            return Advice(
-                title="", text=f"Fix {names((each.name for each in self.results.failures), 3)}, and build again."
-            )
+            return words.fix_first(self.results.failures)
         for finding in (finding for each in self.comparisons[:1] for finding in each.result.findings):
             if finding.severity == "critical":
                 return Advice(title="", text=finding.remedy)
@@ -230,7 +227,7 @@ class ReportView:
             return Advice(title="", text=blind_spots[0].remedy)
         if self.single or subject.verdict.status == "critical":
             return step
-        return Advice(title=f"For {quoted(subject.name)}, {continued(step.title)}", text=step.text)
+        return words.step_for(subject.name, step)
 
     @property
     def glossary(self) -> list[Term]:
@@ -240,7 +237,9 @@ class ReportView:
         in_tables |= {metric for each in self.detailed[:1] for metric in each.result.metrics}
         used = {metric for each in self.detailed for metric in (*each.main_ids, *each.score_ids)} | worked
         return [
-            Term(each, "" if metric in in_tables else question(each), [] if metric in worked else each.formula[-1:])
+            Term(
+                each, "" if metric in in_tables else words.question(each), [] if metric in worked else each.formula[-1:]
+            )
             for metric, each in self.results.definitions.items()
             if metric in used or not self.paper
         ]

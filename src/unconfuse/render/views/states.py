@@ -14,8 +14,7 @@ from unconfuse.model.results import (
     Status,
     Verdict,
 )
-from unconfuse.render.templating import STATUS_WORDS
-from unconfuse.wording.phrases import plural, sentences
+from unconfuse.wording.documents import report as words
 
 _BLIND_SPOTS = ("not-compared", "stale-input")
 
@@ -47,10 +46,7 @@ class State:
             *(each.verdict for each in self.comparisons if each.verdict.status == "critical"),
         ]
         if failed := self.failed_gates:
-            title = f"It failed {plural(len(failed), 'gate')}."
-            verdicts.append(
-                Verdict(status="critical", title=title, text=sentences(*(each.message for each in failed[:3])))
-            )
+            verdicts.append(words.failing(failed))
         verdicts += [
             Verdict(status="warning", title=each.title, text=each.detail, covers=[each.code])
             for each in self.blind_spots
@@ -63,7 +59,7 @@ class State:
 
     @property
     def word(self) -> str:
-        return "Gate failed" if self.failed_gates else STATUS_WORDS[self.status]
+        return words.status_word(self.status, self.failed_gates)
 
 
 def states(results: Results) -> dict[str, State]:

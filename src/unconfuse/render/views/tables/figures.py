@@ -1,12 +1,11 @@
 """A figure with its range and its yardstick, in words and as a small gauge."""
 
-import re
 from dataclasses import dataclass
 from math import ceil, floor, log10
 
 from unconfuse.model.results import Definition, Estimate, ExperimentResult
+from unconfuse.wording.documents.report import question
 from unconfuse.wording.numbers import Unit, figure, without_point_zero
-from unconfuse.wording.phrases import quoted, shortened
 
 
 @dataclass(frozen=True)
@@ -39,18 +38,6 @@ def span(estimate: Estimate, unit: Unit = "share") -> str:
     ends = (figure(estimate.low, unit, extra) for extra in range(4))
     extra = next((extra for extra, low in enumerate(ends) if low != figure(estimate.high, unit, extra)), 0)
     return f"{figure(estimate.low, unit, extra)} to {figure(estimate.high, unit, extra)}"
-
-
-def question(definition: Definition, experiment: ExperimentResult | None = None) -> str:
-    """In the experiment's class names, or in general terms."""
-
-    def word(placeholder: re.Match[str]) -> str:
-        if placeholder[0] == "cases":
-            return experiment.noun.many if experiment else "cases"
-        name = getattr(experiment, placeholder[1], None)
-        return placeholder[1] if name is None else quoted(shortened(name, 32))
-
-    return re.sub(r"\{(positive|negative)\}|\bcases\b", word, definition.question)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Sentences that several templates share, made from finished results."""
