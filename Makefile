@@ -3,7 +3,7 @@ PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11; do \
 	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$python && break; done)
 BIN := .venv/bin
 
-.PHONY: demo test lint docs snapshots gallery browser pdfa spark bench simulate pango
+.PHONY: demo test lowest lint docs snapshots gallery browser pdfa spark bench simulate pango
 
 demo: .venv/.runtime pango
 	$(BIN)/unconfuse build configs/imbalanced.yaml
@@ -14,6 +14,10 @@ demo: .venv/.runtime pango
 
 test: .venv/.dev pango
 	$(BIN)/pytest -q -n 2
+
+lowest: .venv-lowest/.installed
+	@scripts/ensure-pango .venv-lowest/bin/python
+	.venv-lowest/bin/pytest -q
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -70,6 +74,12 @@ $(BIN)/pip:
 
 .venv/.browser .venv/.spark: .venv/.%: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install -q -e '.[$*]'
+	@touch $@
+
+.venv-lowest/.installed: pyproject.toml
+	$(PYTHON) -m venv --clear .venv-lowest
+	$(PYTHON) scripts/lowest_versions.py > .venv-lowest/constraints.txt
+	.venv-lowest/bin/pip install -q -c .venv-lowest/constraints.txt -e '.[dev]'
 	@touch $@
 
 .venv-peers/.installed: benchmarks/peers/requirements.txt
