@@ -58,14 +58,15 @@ def _build(job: Job, run: Run, to: Destination, templates: Path | None, tables: 
     config = job.config
     evaluated, failures = _evaluate(job, run, tables)
     with ExitStack() as held:
-        past = None
+        is_locked = False
         if config.history:
             from unconfuse.history.archive import locked
 
             run.progress("Opening the history")
             with run.carrying_on():
                 held.enter_context(locked(job.path(config.history)))
-                past = _past(job, run)
+                is_locked = True
+        past = _past(job, run)  # A history that cannot be added to can still be compared with.
         results, summaries = _conclude(job, run, evaluated, failures, past)
         links = b""
         if past:
@@ -75,7 +76,7 @@ def _build(job: Job, run: Run, to: Destination, templates: Path | None, tables: 
         documents = write_documents(results, run, to, templates, links)
         if to.file and not run.written:
             withdraw(to, run, [to.file])
-        if past:
+        if past and is_locked:
             _archive(past, results, summaries, evaluated, documents, job, run)
     return results
 
@@ -194,7 +195,7 @@ def _conclude(
     from unconfuse.compute.leaderboard import rank
     from unconfuse.compute.metrics import METRICS
     from unconfuse.compute.overview import overall_verdict
-    from unconfuse.compute.pairing import choose_baselines, noting_strays
+    from unconfuse.compute.pairing import UNREAD_HISTORY, choose_baselines, noting_strays
     from unconfuse.config.presentation import presentation
 
     config = job.config
@@ -202,7 +203,13 @@ def _conclude(
     evaluated = [past.with_staleness(each) for each in evaluated] if past else evaluated
     among_themselves = choose_baselines(evaluated, config.baseline)
     with_earlier = past.pairs(evaluated) if past else []
-    evaluated = noting_strays(evaluated, config.baseline, among_themselves, with_earlier)
+    evaluated = noting_strays(evaluated, config.baseline, among_themselves, with_earlier, bool(config.history))
+    evaluated = [
+        each.with_finding(UNREAD_HISTORY)
+        if config.history and (not past or past.is_blind_to(each.result.name))
+        else each
+        for each in evaluated
+    ]
     pairs = [*(pair for pair in with_earlier if pair.same_task), *among_themselves]
     comparisons = compare(pairs)
     gates, dropped = _gates(job, run, evaluated, list(zip(pairs, comparisons, strict=True)), all_read=not failures)
@@ -272,4 +279,5 @@ def _archive(
         run.written.append(archive.add(summary, copies, records))
         run.archived = True
         archive.tidy(past.needed_records())
+        past.migrate_records()
         archive.write_index(index_page(archive, results), run)

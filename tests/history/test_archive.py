@@ -29,7 +29,7 @@ def test_one_damaged_run_costs_nothing_else(project, victim):
 def test_a_newer_format_is_named_and_left_alone(project):
     night(project)
     (summary,) = (project.folder / "history").glob("runs/*/summary.json")
-    summary.write_text('{"format": 2}')
+    summary.write_text('{"format": 99}')
     before = contents(project.folder / "history")
     with pytest.raises(UnconfuseError, match="Upgrade unconfuse"):
         night(project, a=500)

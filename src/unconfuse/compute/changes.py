@@ -3,7 +3,7 @@
 from unconfuse.compute.findings import Seen, worst_first
 from unconfuse.compute.metrics import METRICS
 from unconfuse.model.results import ClassChange, Comparison, ExperimentResult, Finding, Status, Verdict
-from unconfuse.wording.numbers import change, count, gap, p_value, percent, told_apart
+from unconfuse.wording.numbers import change, count, gap, percent, told_apart
 from unconfuse.wording.phrases import listed, plural, quoted, sentences
 
 NOT_COMPARED, STALE = "not-compared", "stale-input"
@@ -20,7 +20,12 @@ CHANGE_CHECKS = [
         "One class's recall fell beyond noise, or from 80% or more to 0 on 10 or more rows, whatever the totals did.",
     ),
     ("different-test-set", "warning", "The two sides could not be paired row by row."),
-    (NOT_COMPARED, "warning", "The named baseline or an earlier run has other classes, so no comparison was made."),
+    (
+        NOT_COMPARED,
+        "warning",
+        "A comparison was due and was not made: the classes differ, the history could not be read, or experiments "
+        "that look alike are on different rows and no `baseline` is named.",
+    ),
     (STALE, "warning", "With `history`, the prediction files have the same hashes as in the last run."),
 ]
 
@@ -160,6 +165,14 @@ def _different_test_set(old: ExperimentResult, new: ExperimentResult) -> Seen:
 
 
 def change_verdict(comparison: Comparison, old: ExperimentResult, new: ExperimentResult) -> Verdict:
+    verdict = _verdict(comparison, old, new)
+    if not comparison.left_out:
+        return verdict
+    scope = f"This is on the {new.noun(new.n)} that both have, leaving out {count(comparison.left_out)}."
+    return verdict.model_copy(update={"text": sentences(verdict.text, scope)})
+
+
+def _verdict(comparison: Comparison, old: ExperimentResult, new: ExperimentResult) -> Verdict:
     by_code = {finding.code: finding for finding in comparison.findings}
     metric, test = METRICS[comparison.headline], comparison.headline_test
     lost_class, moved = by_code.get("class-regression"), by_code.get("regression") or by_code.get("improvement")
@@ -191,13 +204,13 @@ def change_verdict(comparison: Comparison, old: ExperimentResult, new: Experimen
     worst, best = (test.low, test.high)[:: metric.direction]
     if test.low < 0 < test.high:
         doubt = (
-            f"Chance alone can do that ({p_value(test.p_holm)}): it could really be anywhere from "
+            f"Chance alone can do that: it could really be anywhere from "
             f"{gap(worst, metric.unit)} worse to {gap(best, metric.unit)} better."
         )
     elif test.p_holm > test.p:
-        doubt = f"Among this many comparisons, chance alone can do that ({p_value(test.p_holm)} after correction)."
+        doubt = "Among this many comparisons, chance alone can do that."
     else:
-        doubt = f"That is too little to rule out chance ({p_value(test.p)})."
+        doubt = "That is too little to rule out chance."
     return Verdict(
         status=status,
         title=f"{quoted(new.name)} cannot be told apart from {comparison.baseline_in_words}.",

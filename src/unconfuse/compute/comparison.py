@@ -27,7 +27,7 @@ def shared_metrics(pair: Pair) -> list[Metric]:
     old, new = pair.old.result, pair.new.result
     metrics = (METRICS[name] for name in HEADLINE_CHOICES if name in old.metrics and name in new.metrics)
     unlike = set() if old.positive == new.positive else {"average_precision", "cost_per_row", "ece"}
-    if old.method.settings.get("costs") != new.method.settings.get("costs"):
+    if any(old.method.settings.get(key) != new.method.settings.get(key) for key in ("costs", "prevalence")):
         unlike.add("cost_per_row")
     if old.calibration and new.calibration and old.calibration.subject != new.calibration.subject:
         unlike.add("ece")
@@ -50,7 +50,7 @@ def headline_of(pair: Pair) -> Metric:
 
 
 def difference(pair: Pair, metric: Metric) -> Difference:
-    old, new = (side.measurements.get(metric.id) for side in (pair.old, pair.new))
+    old, new = (side.measurement(metric) if pair.alignment else None for side in (pair.old, pair.new))
     if pair.alignment and old and new:
         order = pair.alignment[1]
         new = new if order is None else replace(new, pull=new.pull[order])
@@ -163,6 +163,7 @@ def _finished(draft: _Draft, recall_p_holm: Floats) -> Comparison:
         candidate=new.name,
         paired=pair.alignment is not None,
         paired_by=pair.alignment[0] if pair.alignment else None,
+        left_out=pair.left_out,
         headline=draft.headline.id,
         headline_test=draft.headline_test,
         differences=draft.differences,

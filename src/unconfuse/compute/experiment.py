@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from unconfuse.compute.advice import what_to_try
 from unconfuse.compute.calibration import calibration
 from unconfuse.compute.checks import run_checks
-from unconfuse.compute.costs import COST, cost_summary
+from unconfuse.compute.costs import COST, as_tested, cost_summary
 from unconfuse.compute.curves import curves
 from unconfuse.compute.facts import Facts
 from unconfuse.compute.findings import worst_first
@@ -31,9 +31,11 @@ from unconfuse.compute.thresholds import threshold_tables
 from unconfuse.compute.verdict import judge
 from unconfuse.compute.worked import quiz, worked_formulas, worked_scores
 from unconfuse.config.models import Experiment
-from unconfuse.model.observations import Observations, Scores, Slicing
+from unconfuse.model.observations import Ints, Observations, Scores, Slicing
 from unconfuse.model.results import ClassResult, Estimate, ExperimentResult, Finding, Method
 from unconfuse.wording.phrases import Noun
+
+_MOST_PROBABILITIES_KEPT = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,37 @@ class Evaluated:
         """Equal for experiments on the same rows, and quick to compare."""
         counted = self.rows.counted
         return (counted.n, *sorted(counted.rows.support[counted.present].round().astype(int).tolist()))
+
+    def measurement(self, metric: Metric) -> Measurement | None:
+        if metric.id in self.measurements or not (metric.needs_rows and metric.applies(self.rows)):
+            return self.measurements.get(metric.id)
+        return None if self.result.metrics[metric.id].value is None else metric.estimator.measure(self.rows)
+
+    def restricted(self, chosen: Ints) -> "Evaluated":
+        """With the figures of these records alone. Those from scores that were not kept stay as they are."""
+        rows, result = self.rows[chosen], self.result
+        counted = rows.counted
+        update = {
+            "n": counted.n,
+            "total": counted.plain(counted.total),
+            "cells": counted.cells(),
+            "metrics": result.metrics | _estimates(rows),
+            "per_class": class_results(rows),
+            "slices": {
+                column: {value: own.model_copy(update={"metrics": {}}) for value, own in values.items()}
+                for column, values in result.slices.items()
+            },
+        }
+        slicings = {column: Slicing(each.values, each.codes[chosen]) for column, each in self.slicings.items()}
+        ids = None if self.ids is None else self.ids[chosen]
+        return Evaluated(result.model_copy(update=update), rows, self.in_row_order, ids, {}, slicings)
+
+    def repriced(self) -> "Evaluated":
+        """Format 1 gave the cost at the test set's rate, even with a prevalence."""
+        if self.rows.task.prevalence is None or COST.id not in self.result.metrics or not COST.applies(self.rows):
+            return self
+        metrics = self.result.metrics | {COST.id: COST.estimate(self.rows.counted)}
+        return replace(self, result=self.result.model_copy(update={"metrics": metrics}))
 
     def with_finding(self, finding: Finding) -> "Evaluated":
         return replace(
@@ -75,13 +108,15 @@ class Evaluated:
 
 def evaluate(observations: Observations, settings: Experiment, *, paired: bool = False) -> Evaluated:
     """`paired` keeps what a row-by-row comparison of the score metrics needs, which is far less than the scores."""
-    rows = Sample.of(observations)
+    rows = Sample.of(observations, settings.prevalence)
     result = _result(rows, observations, settings)
     defined = [METRICS[name] for name, estimate in result.metrics.items() if estimate.value is not None]
     measurements = {
         metric.id: metric.estimator.measure(rows).compact() for metric in defined if metric.needs_rows and paired
     }
-    kept = replace(rows, scores=rows.scores if METRICS[result.headline.metric].needs_rows else Scores())
+    table = rows.scores.probabilities
+    is_small = paired and (table is None or table.size <= _MOST_PROBABILITIES_KEPT)
+    kept = replace(rows, scores=rows.scores if is_small or METRICS[result.headline.metric].needs_rows else Scores())
     if not rows.outcomes.multilabel:
         vars(kept)["counted"] = rows.counted
     return Evaluated(result, kept, observations.in_row_order, observations.ids, measurements, observations.slices)
@@ -99,7 +134,7 @@ def _result(rows: Sample, observations: Observations, settings: Experiment) -> E
         slices=slice_results(rows, observations.slices, METRICS[headline.metric]),
         calibration=calibration(rows),
         thresholds=threshold_tables(rows, settings),
-        costs=cost_summary(sample, metrics[COST.id]) if task.costs else None,
+        costs=cost_summary(as_tested(sample)) if task.costs else None,
         production=production(sample, metrics, settings.prevalence),
     )
     findings = run_checks(facts)

@@ -16,7 +16,7 @@ from unconfuse.compute.watched import Watched
 from unconfuse.config.models import Gate
 from unconfuse.errors import choices
 from unconfuse.model.results import Comparison, GateResult
-from unconfuse.wording.numbers import figure, gap, p_value, told_apart
+from unconfuse.wording.numbers import figure, gap, told_apart
 from unconfuse.wording.phrases import capitalised, listed, quoted, sentences
 
 _EACH = "*"
@@ -117,19 +117,27 @@ def _level(gate: Gate, target: Watched, experiment: Evaluated) -> _Outcome:
 def _drops(allowed: float, targets: list[Watched], against: list[tuple[Pair, Comparison]]) -> Iterator[_Outcome]:
     """The gate's own tests are one family. It was set beforehand, so the report's others do not count against it."""
     tests = [
-        (target, comparison, change)
+        (target, comparison, change, pair)
         for target in targets
         for pair, comparison in against
         if (change := target.change(pair))
     ]
-    for (target, comparison, _), change in zip(tests, differences.corrected([test[2] for test in tests]), strict=True):
+    for (target, comparison, _, pair), change in zip(
+        tests, differences.corrected([test[2] for test in tests]), strict=True
+    ):
         if change.value is None or change.before is None or change.after is None or change.p_holm is None:
             continue
         if (margin := allowed + target.metric.direction * change.value) < -1e-12:
             before, after = told_apart(change.before, change.after, target.metric.unit)
             movement = f"from {before} to {after} against {comparison.baseline_in_words}"
-            noise = f"{'beyond' if change.beyond_noise else 'within'} noise ({p_value(change.p_holm)})"
-            sentence = f"{capitalised(str(target))} went {movement}, {noise}."
+            noise = f"{'beyond' if change.beyond_noise else 'within'} noise"
+            own = target.estimate(pair.new)
+            subject = str(target)
+            if pair.left_out:
+                subject = f"on the rows that both have, {subject}"
+            elif own and own.value is not None and abs(own.value - change.after) > 1e-9:
+                subject = f"at the baseline's mix of classes, {subject}"
+            sentence = f"{capitalised(subject)} went {movement}, {noise}."
             yield _Outcome(
                 not change.beyond_noise,
                 sentence,
@@ -167,7 +175,7 @@ def _of_a_metric(
         return []
     outcomes = [_level(gate, target, experiment) for target in targets]
     outcomes += [_Outcome(False, "It is undefined: its score, class or slice is missing this time.")] * is_lost
-    outcomes += [_Outcome(False, "It cannot be compared, because the classes changed.")] * is_blind
+    outcomes += [_Outcome(False, "It could not be compared with a baseline or an earlier run.")] * is_blind
     return outcomes if gate.max_drop is None else [*outcomes, *_drops(gate.max_drop, targets, against)]
 
 

@@ -4,7 +4,7 @@ from unconfuse.compute.facts import Facts
 from unconfuse.compute.metrics import METRICS
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.results import Headline
-from unconfuse.wording.numbers import figure, ratio, told_apart, without_point_zero
+from unconfuse.wording.numbers import figure, percent, ratio, told_apart, without_point_zero
 from unconfuse.wording.phrases import capitalised, listed, quoted
 
 _EVEN_HANDED = "Balanced accuracy counts every class the same."
@@ -13,9 +13,8 @@ _EVEN_HANDED = "Balanced accuracy counts every class the same."
 def _suited(facts: Facts) -> tuple[str, str]:
     sample = facts.sample
     if sample.task.costs:
-        elsewhere = (
-            "" if facts.settings.prevalence is None else " That is on this test set, and will differ in production."
-        )
+        rate = sample.task.prevalence
+        elsewhere = "" if rate is None else f" It is counted at the {percent(rate)} positives expected in production."
         return "cost_per_row", f"The mistakes have prices, and their average is what using this model costs.{elsewhere}"
     if facts.multilabel:
         return (

@@ -37,6 +37,19 @@ def list_mistakes(rows: Sample, identify: Callable[[Ints], list[str]] | None, mo
     ]
 
 
+def _cut(rows: Sample) -> float:
+    """Where the model's answers show that it cuts its scores, whatever their scale."""
+    assert rows.scores.score is not None
+    is_scored = ~np.isnan(rows.scores.score) & (rows.outcomes.predicted < rows.task.real_classes)
+    scores = rows.scores.score[is_scored]
+    if not len(scores):
+        return 0.0
+    denied = int(np.count_nonzero(rows.outcomes.predicted[is_scored] != rows.task.positive))
+    around = [max(denied - 1, 0), min(denied, len(scores) - 1)]
+    below, above = np.partition(scores, around)[around].tolist()
+    return 0.5 if 0 <= below <= 0.5 <= above <= 1 else float(below + above) / 2
+
+
 def _certainty(rows: Sample, wrong: Ints) -> tuple[Floats, Floats]:
     """The figure to show for each wrong row, and how sure it makes the answer."""
     scores, unknown = rows.scores, np.full(len(wrong), np.nan)
@@ -45,7 +58,7 @@ def _certainty(rows: Sample, wrong: Ints) -> tuple[Floats, Floats]:
     answers = rows.outcomes.predicted[wrong]
     if scores.score is not None:
         score = scores.score[wrong]
-        return score, np.abs(score - (0.5 if scores.threshold is None else scores.threshold))
+        return score, np.abs(score - (_cut(rows) if scores.threshold is None else scores.threshold))
     if scores.probabilities is not None:
         known = answers < scores.probabilities.shape[1]
         unknown[known] = scores.probabilities[wrong[known], answers[known]]

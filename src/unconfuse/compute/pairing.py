@@ -9,10 +9,16 @@ import numpy as np
 from unconfuse.compute.changes import NOT_COMPARED
 from unconfuse.compute.experiment import Evaluated
 from unconfuse.compute.sample import Outcomes, Sample
-from unconfuse.model.observations import Flags, Ints, grouped, matching_order
+from unconfuse.config.models import SWITCHED_OFF
+from unconfuse.model.observations import Flags, Floats, Ints, distinct_keys, grouped, matching_order
 from unconfuse.model.results import EarlierRun, Finding
 from unconfuse.spelling import Spellings
 from unconfuse.wording.phrases import names as in_words
+from unconfuse.wording.phrases import quoted
+
+_RELABELLED_AGAINST_CHANCE = 0.1
+_FEW_ROWS = 0.02
+_ALIKE_MIX = 0.15
 
 
 @dataclass(frozen=True)
@@ -20,9 +26,41 @@ class Pair:
     old: Evaluated
     new: Evaluated
     run: EarlierRun | None = None  # that `old` comes from
+    left_out: int = 0  # rows that only one side has
 
     @classmethod
     def of(cls, old: Evaluated, new: Evaluated, run: EarlierRun | None = None) -> "Pair":
+        whole = cls._spelled_alike(old, new, run)
+        return whole if not whole.same_task or whole.alignment else whole._on_shared_rows() or whole
+
+    def _on_shared_rows(self) -> "Pair | None":
+        """If most ids are on both sides, with the same truth."""
+        if self.shared_ids is None:
+            return None
+        old, new = self.old.rows[self.shared_ids[0]], self.new.rows[self.shared_ids[1]]
+        agrees = self._agreement(old, new)
+        if agrees is None or 2 * agrees.sum() <= max(len(self.old.rows.outcomes), len(self.new.rows.outcomes)):
+            return None
+        # Unrelated test sets that are both numbered from 0 agree by chance, and often if one class dominates.
+        by_chance = self._agreement(old, new[np.random.default_rng(0).permutation(len(agrees))])
+        assert by_chance is not None
+        if np.count_nonzero(~agrees) > _RELABELLED_AGAINST_CHANCE * np.count_nonzero(~by_chance):
+            return None
+        sides = [side.restricted(own[agrees]) for side, own in zip((self.old, self.new), self.shared_ids, strict=True)]
+        left_out = self.old.result.n + self.new.result.n - old.n - sides[1].result.n
+        return Pair(sides[0], sides[1], self.run, left_out)
+
+    @cached_property
+    def shared_ids(self) -> tuple[Ints, Ints] | None:
+        """The records of each side whose id the other has too."""
+        if self.old.ids is None or self.new.ids is None:
+            return None
+        keys = distinct_keys(self.old.ids), distinct_keys(self.new.ids)
+        _, old, new = np.intersect1d(*keys, assume_unique=True, return_indices=True)
+        return (old, new) if len(old) else None
+
+    @classmethod
+    def _spelled_alike(cls, old: Evaluated, new: Evaluated, run: EarlierRun | None) -> "Pair":
         """With the old classes spelled as the new ones are: 1 as True, Spam as spam, a code as its name."""
         known = new.result.per_class
         if all(name in known for name in old.result.classes):
@@ -42,9 +80,29 @@ class Pair:
         )
 
     @property
-    def same_rows_but_for_dropped(self) -> bool:
+    def _sizes(self) -> tuple[Floats, Floats]:
+        """The rows in each class, on each side, for the old classes."""
+        old, new = self.old.rows.counted.rows.support, self.new.rows.counted.rows.support
+        return old, np.append(new, 0)[self.new_classes]
+
+    @property
+    def seems_one_test_set(self) -> bool:
+        """Even if the rows cannot be paired: they were shuffled or counted, or a few are missing."""
+        if not self.same_task:
+            return False
         old, new = self.old.result, self.new.result
-        return bool(old.dropped or new.dropped) and old.n + old.dropped == new.n + new.dropped and self.same_task
+        if self.alignment or (old.dropped + new.dropped and old.n + old.dropped == new.n + new.dropped):
+            return True
+        before, after = self._sizes
+        has_other_ids = self.old.ids is not None and self.new.ids is not None and self.shared_ids is None
+        return not has_other_ids and bool(np.abs(before - after).sum() + abs(old.n - new.n) <= _FEW_ROWS * old.n)
+
+    @property
+    def looks_alike(self) -> bool:
+        """Two unrelated tasks may both have the classes 0 and 1, but seldom in the same mix."""
+        before, after = self._sizes
+        mixes = before / before.sum(), after / self.new.rows.counted.rows.support.sum()
+        return self.same_task and bool(np.abs(mixes[0] - mixes[1]).sum() / 2 <= _ALIKE_MIX)
 
     @cached_property
     def new_classes(self) -> Ints:
@@ -90,14 +148,19 @@ class Pair:
         return ("order", None) if old.in_row_order and new.in_row_order and self._same_truths(new.rows) else None
 
     def _same_truths(self, new: Sample) -> bool:
-        old = self.old.rows
-        if old.outcomes.multilabel:
-            same_labels = old.size == new.size and (self.new_classes >= 0).all()
-            same = same_labels and (old.outcomes.actual != new.outcomes.actual[:, self.new_classes]).nnz == 0
+        agrees = self._agreement(self.old.rows, new)
+        return agrees is not None and bool(agrees.all())
+
+    def _agreement(self, old: Sample, new: Sample) -> Flags | None:
+        """Whether each record has the same truth and weight on both sides."""
+        if not old.outcomes.multilabel:
+            same: Flags = self.new_classes[old.outcomes.actual] == new.outcomes.actual
+        elif old.size == new.size and (self.new_classes >= 0).all():
+            same = np.diff((old.outcomes.actual != new.outcomes.actual[:, self.new_classes]).indptr) == 0
         else:
-            same = np.array_equal(self.new_classes[old.outcomes.actual], new.outcomes.actual)
+            return None
         unweighted = old.amounts.one_each and new.amounts.one_each
-        return bool(same and (unweighted or np.allclose(old.amounts.mass, new.amounts.mass, 1e-6, 0)))
+        return same if unweighted else same & np.isclose(old.amounts.mass, new.amounts.mass, 1e-6, 0)
 
     @cached_property
     def joint(self) -> tuple[Sample, Sample]:
@@ -127,29 +190,41 @@ def _codes(experiment: Evaluated) -> dict[str, int]:
 
 
 def choose_baselines(experiments: list[Evaluated], baseline: str | None) -> list[Pair]:
-    """Each experiment beside the named baseline if it has the same task, else beside the first on the same rows."""
+    """Each experiment beside the named baseline if it has the same task, else beside the first on its test set."""
     named = next((each for each in experiments if each.result.name == baseline), None)
     pairs: list[Pair] = []
     firsts: list[Evaluated] = []
-    for each in experiments:
+    for each in experiments if named or baseline != SWITCHED_OFF else ():
         if each is named:
             continue
         if named and (pair := Pair.of(named, each)).same_task:
             pairs.append(pair)
-        elif each.in_row_order or each.ids is not None:
-            alike = (
-                first
-                for first in firsts
-                if first.class_sizes == each.class_sizes or first.result.dropped or each.result.dropped
-            )
-            matches = (
-                pair for first in alike if (pair := Pair.of(first, each)).alignment or pair.same_rows_but_for_dropped
-            )
-            if match := next(matches, None):
-                pairs.append(match)
-            else:
-                firsts.append(each)
+            continue
+        near = (first for first in firsts if first.result.n < 2 * each.result.n < 4 * first.result.n)
+        if match := next((pair for first in near if (pair := Pair.of(first, each)).seems_one_test_set), None):
+            pairs.append(match)
+        else:
+            firsts.append(each)
     return pairs
+
+
+UNREAD_HISTORY = Finding(
+    code=NOT_COMPARED,
+    severity="warning",
+    title="No comparison with an earlier run was possible.",
+    detail="The history could not be read, so a fall would go unseen.",
+    remedy="See the build's own messages for the cause.",
+)
+
+
+def _on_other_rows(old: Evaluated, new: Evaluated) -> Finding:
+    return Finding(
+        code=NOT_COMPARED,
+        severity="warning",
+        title=f"No comparison with {quoted(old.result.name)} was made.",
+        detail=f"The two look alike, but were tested on different {new.result.noun.many}, so a fall would go unseen.",
+        remedy="Name one as the `baseline` to compare them anyway, or set `baseline: none` if they are unrelated.",
+    )
 
 
 def _not_compared(old: Evaluated, new: Evaluated, what: str) -> Finding:
@@ -164,7 +239,11 @@ def _not_compared(old: Evaluated, new: Evaluated, what: str) -> Finding:
 
 
 def noting_strays(
-    experiments: list[Evaluated], baseline: str | None, pairs: list[Pair], with_earlier: list[Pair]
+    experiments: list[Evaluated],
+    baseline: str | None,
+    pairs: list[Pair],
+    with_earlier: list[Pair],
+    nightly: bool = False,
 ) -> list[Evaluated]:
     """Say so where a comparison was due and could not be made."""
     named = next((each for each in experiments if each.result.name == baseline), None)
@@ -174,6 +253,11 @@ def noting_strays(
         for each in experiments
         if named and each.result.name not in compared
     }
+    apart = {pair.new.result.name for pair in (*pairs, *with_earlier)}
+    roots = [each for each in experiments if each.result.name not in apart and baseline is None and not nightly]
+    for place, each in enumerate(roots):
+        if first := next((one for one in roots[:place] if Pair._spelled_alike(one, each, None).looks_alike), None):
+            findings[each.result.name] = _on_other_rows(first, each)
     findings |= {
         pair.new.result.name: _not_compared(pair.old, pair.new, "an earlier run")
         for pair in with_earlier

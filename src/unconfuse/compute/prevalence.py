@@ -2,8 +2,7 @@
 
 from math import exp, hypot, log
 
-from unconfuse.compute.costs import COST, cost_summary, times
-from unconfuse.compute.differences import at_class_mix
+from unconfuse.compute.costs import as_tested, cost_summary, times
 from unconfuse.compute.sample import Sample
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.results import Estimate, Production, Rates
@@ -26,10 +25,8 @@ def production(sample: Sample, metrics: dict[str, Estimate], prevalence: float |
     tested, expected, costs = _rates(metrics, share), _rates(metrics, prevalence), None
     tested = tested.model_copy(update={"precision": metrics["precision"]})
     if task.costs:
-        sizes = sample.mass.support * (1 - prevalence) / (1 - share)
-        sizes[task.positive] = prevalence * sample.total
-        costs = cost_summary(sample.with_class_sizes(sizes), at_class_mix(COST, sample, sizes))
-        tested = tested.model_copy(update={"cost_per_thousand": times(metrics[COST.id], 1000)})
+        costs = cost_summary(sample)
+        tested = tested.model_copy(update={"cost_per_thousand": cost_summary(as_tested(sample)).per_thousand})
         expected = expected.model_copy(update={"cost_per_thousand": costs.per_thousand})
     return Production(tested=tested, expected=expected, costs=costs)
 

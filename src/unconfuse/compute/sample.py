@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 import numpy as np
 
 from unconfuse.compute.intervals import divide, effective_size
-from unconfuse.model.observations import NO_ANSWER, Amounts, Costs, Flags, Floats, Ints, Observations, Scores, grouped
+from unconfuse.model.observations import Amounts, Costs, Flags, Floats, Ints, Observations, Scores, grouped
 
 T = TypeVar("T")
 
@@ -82,11 +82,14 @@ class Quadrants(NamedTuple):
     called_negative: Floats
 
     @classmethod
-    def of(cls, tp: Floats, fn: Floats, fp: Floats, total: float) -> Quadrants:
+    def of(cls, tp: Floats, fn: Floats, fp: Floats, total: float, unanswered: Floats) -> Quadrants:
+        """`unanswered` is the weight of each class's rows that got no answer."""
+
         def rest(part: Floats) -> Floats:
             return np.where(total - part > total * 1e-15, total - part, 0.0)
 
-        return cls(tp, fn, fp, rest(tp + fn + fp), rest(tp + fn), rest(tp + fp))
+        silent = unanswered.sum() * (np.arange(len(tp)) < len(tp) - unanswered.any())  # The last class is no answer.
+        return cls(tp, fn, fp, rest(tp + fn + fp + silent - unanswered), rest(tp + fn), rest(tp + fp + silent))
 
     @property
     def support(self) -> Floats:
@@ -105,6 +108,7 @@ class Task:
     positive: int | None = None
     costs: Costs | None = None
     no_answer: int | None = None  # the class, always the last, that stands for a missing answer
+    prevalence: float | None = None  # of the positive class in production, the rate at which costs are counted
 
     @property
     def real_classes(self) -> int:
@@ -124,11 +128,8 @@ class Sample:
     fixed_mix: bool = False  # the size of each class is given, so it adds no noise
 
     @classmethod
-    def of(cls, observations: Observations) -> Sample:
-        no_answer = observations.no_answer
-        if observations.classes[-1] == NO_ANSWER and not (observations.actual == len(observations.classes) - 1).sum():
-            no_answer = len(observations.classes) - 1
-        task = Task(observations.classes, observations.positive, observations.costs, no_answer)
+    def of(cls, observations: Observations, prevalence: float | None = None) -> Sample:
+        task = Task(observations.classes, observations.positive, observations.costs, observations.no_answer, prevalence)
         return cls(
             task, Outcomes(observations.actual, observations.predicted), observations.amounts, observations.scores
         )
@@ -177,7 +178,11 @@ class Sample:
         entries = self.outcomes.entries
         kind = entries.class_ * 3 + entries.actual + 2 * entries.predicted - 1
         fn, fp, tp = np.bincount(kind, amounts[entries.record], 3 * self.size).astype(float).reshape(-1, 3).T
-        return Quadrants.of(tp, fn, fp, float(amounts.sum()))
+        unanswered = np.zeros(self.size)
+        if self.task.no_answer is not None and not self.outcomes.multilabel:
+            silent = self.outcomes.predicted == self.task.no_answer
+            unanswered += np.bincount(self.outcomes.actual[silent], amounts[silent], self.size)
+        return Quadrants.of(tp, fn, fp, float(amounts.sum()), unanswered)
 
     @cached_property
     def mass(self) -> Quadrants:
@@ -238,7 +243,8 @@ class Sample:
         """What the same answers would get if dealt to the rows at random."""
         support, called = self.mass.support, self.mass.called
         tp = support * called / self.total
-        return Quadrants.of(tp, support - tp, called - tp, self.total)
+        unanswered = support * called[self.task.real_classes :].sum() / self.total * (not self.outcomes.multilabel)
+        return Quadrants.of(tp, support - tp, called - tp, self.total, unanswered)
 
     def with_class_sizes(self, sizes: Floats) -> Sample:
         """Reweighted. Classes whose wanted size is 0 drop out."""

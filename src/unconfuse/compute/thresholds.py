@@ -49,11 +49,12 @@ def _table(rows: Sample, index: int, ranking: Ranking, settings: Experiment) -> 
         tp, fp = (np.append(side, 0) for side in ranking.at_or_above(kind))
         whole = getattr(counted, kind)
         support, negatives = whole.support[index], whole.negatives[index]
-        fn, tn = (np.where(rest > _NOISE * counted.total, rest, 0) for rest in (support - tp, negatives - fp))
-        return Quadrants(tp, fn, fp, tn, fp + tn, fn + tn)
+        answered = negatives if rows.task.no_answer is None else getattr(ranking.negatives, kind).sum()
+        fn, tn = (np.where(rest > _NOISE * counted.total, rest, 0) for rest in (support - tp, answered - fp))
+        return Quadrants(tp, fn, fp, tn, np.full(len(tp), negatives), fn + tn)
 
     mass, squares = quadrants("mass"), quadrants("squares")
-    bills = _bills(counted, index, ranking, mass, settings.prevalence)
+    bills = _bills(counted, index, mass, settings.prevalence)
     precision, recall = divide(mass.tp, mass.called, 0.0), divide(mass.tp, mass.support)
     chosen = {BEST_F1: _best(divide(2 * mass.tp, mass.support + mass.called))}
     chosen |= {rule: _best(-bills[key][:-1]) for key, rule in _CHEAPEST.items() if key in bills}
@@ -87,9 +88,7 @@ def _table(rows: Sample, index: int, ranking: Ranking, settings: Experiment) -> 
     return Thresholds(class_name=rows.task.classes[index], points=points, unmet=unmet)
 
 
-def _bills(
-    counted: Sample, index: int, ranking: Ranking, mass: Quadrants, prevalence: float | None
-) -> dict[str, Floats]:
+def _bills(counted: Sample, index: int, mass: Quadrants, prevalence: float | None) -> dict[str, Floats]:
     """The cost fields of `OperatingPoint`, at each threshold and, last, as the model runs now."""
     costs, other = counted.task.costs, 1 - index
     if not costs:
@@ -97,11 +96,9 @@ def _bills(
     hit, miss, alarm, cleared = costs.of(np.array([index, index, other, other]), np.array([index, other, index, other]))
     actual = counted.outcomes.actual
     now = np.bincount(actual, costs.of(actual, counted.outcomes.predicted) * counted.amounts.mass, counted.size)
-    unscored = counted.mass.negatives[index] - ranking.totals[1]  # These count as wrong at any threshold.
     of_positives = np.append(hit * mass.tp + miss * mass.fn, now[index])
-    of_negatives = np.append(
-        alarm * mass.fp + cleared * mass.tn + (alarm - cleared) * unscored * (counted.size > 2), now[other]
-    )
+    # A negative with no answer counts as wrong at any threshold.
+    of_negatives = np.append(alarm * (mass.negatives - mass.tn) + cleared * mass.tn, now[other])
     bills = {"cost": of_positives + of_negatives}
     if prevalence is not None:
         positives, negatives = counted.mass.support[index], counted.mass.negatives[index]

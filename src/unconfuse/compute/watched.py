@@ -49,7 +49,10 @@ class Watched:
             return replace(rows, task=replace(rows.task, positive=index))
         sides = (rows.outcomes.actual, rows.outcomes.predicted)
         flags = (side[:, [index]].toarray().ravel() if rows.outcomes.multilabel else side == index for side in sides)
-        return Sample(Task(["rest", "class"], 1), Outcomes(*(each.astype(np.int8) for each in flags)), rows.amounts)
+        actual, predicted = (each.astype(np.int8) for each in flags)
+        if rows.task.no_answer is not None and not rows.outcomes.multilabel:
+            predicted[rows.outcomes.predicted == rows.task.no_answer] = 2
+        return Sample(Task(["rest", "class", "none"], 1, no_answer=2), Outcomes(actual, predicted), rows.amounts)
 
     def recorded(self, experiment: Evaluated) -> Estimate | None:
         """The figure, if results.json has it."""

@@ -153,7 +153,11 @@ def worked_scores(rows: Sample, facts: Facts) -> list[WorkedGroup]:
             )
             formulas.append(worked(metric, estimate.value, Step(top=count(top), bottom=count(bottom)), symbols=symbols))
     sources = dict.fromkeys("costs" if each.metric == COST.id else "scores" for each in formulas)
-    return [WorkedGroup(introduction=f"From the {listed(list(sources))}:", formulas=formulas)] if formulas else []
+    rate = rows.task.prevalence if "costs" in sources else None
+    scaled = "" if rate is None else f", with the cells' counts scaled to {percent(rate)} positives for the cost"
+    return (
+        [WorkedGroup(introduction=f"From the {listed(list(sources))}{scaled}:", formulas=formulas)] if formulas else []
+    )
 
 
 def quiz(

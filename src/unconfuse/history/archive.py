@@ -131,6 +131,9 @@ class Archive:
         self.runs = sorted([*self.runs, summary], key=_order)
         return final
 
+    def records(self) -> list[Path]:
+        return [path for path in (self.folder / "outcomes").glob("*") if _RECORD.fullmatch(path.name)]
+
     def tidy(self, needed: Collection[Path]) -> None:
         """Only under the lock, when no other build can be at work."""
         for path in [*self.folder.iterdir(), *(self.folder / "outcomes").glob("*")]:

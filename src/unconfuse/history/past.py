@@ -4,16 +4,17 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from zipfile import BadZipFile
 
 from unconfuse.compute.changes import STALE
 from unconfuse.compute.experiment import Evaluated
 from unconfuse.compute.pairing import Pair
+from unconfuse.compute.sample import Task
+from unconfuse.errors import UnconfuseError
 from unconfuse.history import outcomes
 from unconfuse.history.archive import Archive
 from unconfuse.history.references import find_pinned, references
 from unconfuse.history.summary import ExperimentSummary, RunSummary, summarise_experiment, test_set_hash
-from unconfuse.model.observations import NO_ANSWER, Costs
+from unconfuse.model.observations import Costs
 from unconfuse.model.results import (
     Comparison,
     EarlierRun,
@@ -79,29 +80,19 @@ class Past:
             pinned = None if pinned and pinned.run.id in broken else pinned
 
     def _restored(self, run: EarlierRun, result: ExperimentResult, now: Evaluated) -> Evaluated:
-        costs = now.rows.task.costs
-        if costs:  # Costs are compared only when set alike, so today's serve, renumbered.
-            number = {
-                index: result.classes.index(name)
-                for index, name in enumerate(now.result.classes)
-                if name in result.per_class
-            }
-            costs = Costs(
-                {
-                    (number[row], number[column]): cost
-                    for (row, column), cost in costs.listed.items()
-                    if row in number and column in number
-                },
-                costs.default,
-            )
-        path = self.archive.record_path(run.id, result.name)
+        task, path = _task_of(result, now.rows.task), self.archive.record_path(run.id, result.name)
+        restored = None
         try:
-            return outcomes.unpacked(path, result, costs)
+            restored = outcomes.unpacked(path, result, task, now)
         except FileNotFoundError:
-            return outcomes.from_counts(result, costs)
-        except (OSError, ValueError, KeyError, EOFError, BadZipFile):
+            pass
+        except outcomes.DAMAGE:
             self.warnings.append(f"{path.name} in the history is damaged, so that run is compared without pairing.")
-            return outcomes.from_counts(result, costs)
+        return (restored or outcomes.from_counts(result, task)).repriced()
+
+    def is_blind_to(self, name: str) -> bool:
+        """Whether earlier runs may have had this experiment, though none could be read."""
+        return not self._references(name) and bool(self.archive.damaged or None in self._results.values())
 
     def pairs(self, experiments: list[Evaluated]) -> list[Pair]:
         """With every run that it should be compared with, even where their tasks turn out to differ."""
@@ -167,7 +158,7 @@ class Past:
             return [each for each in one.findings if (each.code, by_severity and each.severity) not in seen]
 
         def only_in(one: ExperimentResult, other: ExperimentResult) -> list[str]:
-            return [name for name in one.classes if name not in other.per_class and name != NO_ANSWER]
+            return [name for name in one.classes if name not in other.per_class and name != one.no_answer]
 
         return SinceLastRun(
             previous=run and RunStamp(id=run.id, created=run.created, label=run.label),
@@ -205,7 +196,15 @@ class Past:
 
     def records(self, experiments: list[Evaluated], gated: Collection[str | None]) -> Iterator[tuple[str, bytes]]:
         for each in experiments:
-            yield each.result.name, outcomes.packed(each, {each.result.headline.metric, *filter(None, gated)})
+            if content := outcomes.packed(each, {each.result.headline.metric, *filter(None, gated)}):
+                yield each.result.name, content
+
+    def migrate_records(self) -> None:
+        for path in self.archive.records():
+            try:
+                outcomes.migrate(path)
+            except OSError as error:
+                raise UnconfuseError(f"Cannot update {path}: {error.strerror}. Delete it.") from error
 
     def needed_records(self) -> set[Path]:
         """Those of the runs that the next build may compare with, and this one's in case a backfill goes on."""
@@ -219,3 +218,16 @@ class Past:
             for run in references(runs, name, pin).values()
         }
         return {self.archive.record_path(*each) for each in needed | {(self.run.id, name) for name in names}}
+
+
+def _task_of(result: ExperimentResult, today: Task) -> Task:
+    """Costs are compared only when set alike, so today's serve, renumbered."""
+    number = {name: index for index, name in enumerate(result.classes)}
+    then = [number.get(name) for name in today.classes]
+    costs = today.costs
+    if costs:
+        renumbered = ((then[row], then[column], cost) for (row, column), cost in costs.listed.items())
+        listed = {(row, column): cost for row, column, cost in renumbered if row is not None and column is not None}
+        costs = Costs(listed, costs.default)
+    positive, no_answer = (None if name is None else number[name] for name in (result.positive, result.no_answer))
+    return Task(result.classes, positive, costs, no_answer, None if positive is None else today.prevalence)

@@ -137,6 +137,15 @@ class Slicing:
 
 
 @dataclass(frozen=True)
+class Grouping:
+    """Records that share a code are not independent. The groups' own values are not kept."""
+
+    codes: Ints
+    size: int
+    column: str | None  # None where an id repeats
+
+
+@dataclass(frozen=True)
 class Reading:
     """How the input was understood, for the report's method section."""
 
@@ -144,6 +153,7 @@ class Reading:
     columns: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     dropped: int = 0
+    repeated_ids: int = 0  # rows beyond the first of their id, where no column explains that
     unparsed: int = 0  # rows whose answer is a text that names no class, or several
     unused_scores: list[str] = field(default_factory=list)
 
@@ -166,6 +176,9 @@ class Observations:
     slices: dict[str, Slicing] = field(default_factory=dict)
     costs: Costs | None = None
     no_answer: int | None = None  # the class, always the last, that stands for a missing answer
+    groups: Grouping | None = None
+    runs: list[str] = field(default_factory=list)  # The records are a block for each, of the same cases in one order.
+    folds: Slicing | None = None
     in_row_order: bool = False
     ids: NDArray[np.uint64] | None = None  # hashed
     identify: Callable[[Ints], list[str]] | None = None  # the id or line of chosen records
@@ -180,8 +193,8 @@ def matching_order(wanted: NDArray[np.uint64], given: NDArray[np.uint64]) -> Int
     if len(wanted) != len(given):
         return None
     if np.array_equal(wanted, given):
-        return None if _hash_order(wanted) is None else np.arange(len(wanted))
-    wanted_order, given_order = in_threads(_hash_order, (wanted, given))
+        return None if hash_order(wanted) is None else np.arange(len(wanted))
+    wanted_order, given_order = in_threads(hash_order, (wanted, given))
     if wanted_order is None or given_order is None:
         return None
     order = np.empty_like(given_order)
@@ -189,7 +202,27 @@ def matching_order(wanted: NDArray[np.uint64], given: NDArray[np.uint64]) -> Int
     return order if np.array_equal(given[order], wanted) else None
 
 
-def _hash_order(hashes: NDArray[np.uint64]) -> Ints | None:
+def mixed(state: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """The finaliser of SplitMix64, in place. It is one-to-one."""
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        state ^= state >> np.uint64(shift)
+        state *= np.uint64(factor)
+    state ^= state >> np.uint64(31)
+    return state
+
+
+def distinct_keys(ids: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """The hashed ids, with each repeat told apart by how many came before it."""
+    ordered = np.sort(ids)
+    if (is_new := np.append(True, ordered[1:] != ordered[:-1])).all():
+        return ids
+    places = np.arange(len(ids), dtype=np.uint64)
+    keys = np.empty_like(ids)
+    keys[np.argsort(ids, kind="stable")] = ordered + mixed(places - np.maximum.accumulate(places * is_new))
+    return keys
+
+
+def hash_order(hashes: NDArray[np.uint64]) -> Ints | None:
     """argsort, or None if a hash repeats. Sorting with each position packed into the low bits is many times faster."""
     bits = np.uint64(len(hashes).bit_length())
     packed = hashes >> bits

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, computed_field, model_validat
 from unconfuse.wording.numbers import Unit
 from unconfuse.wording.phrases import Noun, long_date, quoted, sentences, shortened
 
-FORMAT = 1
+FORMAT = 2
 ALPHA = 0.05
 ERROR_RATES = ("false_negative_rate", "false_positive_rate")  # by which slices are judged, beside the headline
 _INDENTED_UP_TO_CELLS = 500

@@ -4,7 +4,11 @@ from rendered import several
 
 def test_an_experiment_that_failed_a_gate_never_looks_fine():
     results = several(
-        [[95, 5], [5, 95]], [[70, 30], [30, 70]], [[72, 28], [30, 70]], gates=[{"metric": "accuracy", "min": 0.8}]
+        [[95, 5], [5, 95]],
+        [[70, 30], [30, 70]],
+        [[72, 28], [30, 70]],
+        gates=[{"metric": "accuracy", "min": 0.8}],
+        baseline="none",
     )
     text = visible_text(report_html(results))
     assert results.verdict.title == "“m2” and “m3” failed a gate." and "Next: For “m2”" in text

@@ -92,5 +92,5 @@ def test_a_short_section_keeps_every_figure(bake_off):
 
 
 def test_experiments_in_trouble_come_first():
-    results = several([[95, 5], [5, 95]], [[90, 10], [60, 40]], [[200, 0], [100, 0]])
+    results = several([[95, 5], [5, 95]], [[90, 10], [60, 40]], [[200, 0], [100, 0]], baseline="none")
     assert list(sections(results)) == ["m3", "m2", "m1"]

@@ -4,6 +4,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from unconfuse.model.observations import mixed
+
 EMPTY = np.uint64(0)
 
 
@@ -25,14 +27,5 @@ def hashed(ids: pl.Series) -> NDArray[np.uint64]:
         part = padded if everyone else padded.gather(longer)
         words = part.bin.slice(offset, 8).bin.reinterpret(dtype=pl.UInt64, endianness="little").to_numpy()
         chosen = slice(None) if everyone else longer
-        hashes[chosen] = _mixed(hashes[chosen] ^ words)
+        hashes[chosen] = mixed(hashes[chosen] ^ words)
     return hashes
-
-
-def _mixed(state: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    """The finaliser of SplitMix64. It is one-to-one, so ids of up to eight bytes never collide."""
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-        state ^= state >> np.uint64(shift)
-        state *= np.uint64(factor)
-    state ^= state >> np.uint64(31)
-    return state

@@ -134,3 +134,11 @@ def test_rows_that_weigh_nothing_are_no_evidence(sliced):
     result = evaluate(actual, predicted, weight=[1] * 103 + [0] * 100, slices=slices).experiment
     assert (result.n, result.per_class["b"].rows, result.verdict.status) == (103, 3, "unclear")
     assert result.metrics["macro_f1"].value == pytest.approx(100 / 203)
+
+
+def test_a_row_with_no_answer_is_no_true_negative_in_any_table(project):
+    result = project.run(
+        "actual,predicted\n" + "0,0\n" * 50 + "0,\n" * 40 + "0,1\n" * 10 + "1,1\n" * 30, "invalid: wrong"
+    )
+    assert result.metrics["specificity"].value == result.per_class["1"].specificity.value == 0.5
+    assert result.per_class["1"].tn == 50
