@@ -274,6 +274,11 @@ class ExperimentResult(Record):
     method: Method
 
     @property
+    def share_right_id(self) -> str:
+        """The metric that counts the cases whose whole answer is right."""
+        return "exact_match" if self.task == "multilabel" else "accuracy"
+
+    @property
     def real_classes(self) -> list[str]:
         """Those that a row can truly have. The class for no answer, if any, comes after them."""
         return self.classes if self.no_answer is None else self.classes[:-1]

@@ -24,7 +24,10 @@ _PACKAGE = Path(__file__).parent.parent
 # A wheel holds the templates inside the package; a checkout holds them at its top.
 TEMPLATES = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent.parent / "templates"
 
-_WORDING = "amount bare_p change count exactly figure listed long_date names p_value percent plural quoted shortened"
+_WORDING = """
+    amount bare_p change count exactly figure in_a_sentence listed long_date names p_value percent plural
+    quoted shortened
+"""
 
 
 @cache

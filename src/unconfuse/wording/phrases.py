@@ -93,10 +93,14 @@ class Noun:
         one = re.sub(r"(?<=ss|sh|ch|.x)es$|(?<!s)s$", "", re.sub(r"(?<=[^aeiouv])ies$", "y", many))
         return cls(shortened(words[0], 30) if words and len(words) > 1 else one, many, descriptions)
 
+    def stands_in(self, number: float, of_class: str) -> bool:
+        """Whether the class's description is short enough to take the place of its name."""
+        phrase = self.descriptions.get(of_class, "")
+        return number != 1 and 0 < len(phrase) <= _LONGEST_PHRASE and not phrase.endswith(".")
+
     def __call__(self, number: float, of_class: str | None = None) -> str:
-        phrase = self.descriptions.get(of_class or "", "")
-        if number != 1 and 0 < len(phrase) <= _LONGEST_PHRASE and not phrase.endswith("."):
-            return f"{count(number)} {shortened(phrase)}"
+        if of_class is not None and self.stands_in(number, of_class):
+            return f"{count(number)} {shortened(self.descriptions[of_class])}"
         kind = "" if of_class is None else f"{quoted(of_class)} "
         by_weight = "" if abs(number - round(number)) < 1e-9 else " (by weight)"
         return f"{count(number)} {kind}{self.one if number == 1 else self.many}{by_weight}"

@@ -1,12 +1,14 @@
 import re
 import smtplib
 import socket
+from html.parser import HTMLParser
 
 import numpy as np
 import pytest
 from aiosmtpd.controller import Controller
 from helpers import document, from_config, pdf_pages
-from rendered import USELESS, parsed, parts
+from PIL import Image
+from rendered import USELESS, parsed, parts, several
 
 
 def test_the_email_arrives_whole():
@@ -65,3 +67,31 @@ def test_a_name_that_looks_like_a_p_value_stays_whole():
     message = parsed(document(from_config(experiments=experiments, baseline=names[0]), "email").content)
     assert all(f"“{name}”" in text for name in names for text in parts(message)[:2])
     assert f"“{names[1]}”" in message["Subject"]
+
+
+# What caniemail.com lists for both Gmail and Outlook. table-layout and word-wrap do no harm where they are ignored.
+TAGS = "html head meta title body div table tr td th h1 h2 p b br ul li img"
+ATTRIBUTES = "lang charset name content role style width height align bgcolor colspan cellpadding cellspacing src alt"
+ANYWHERE = (
+    "color background-color font-family font-size font-weight line-height letter-spacing margin margin-bottom "
+    "table-layout word-wrap"
+)
+ONLY_ON = {"padding": ("td", "th"), "border": ("td", "th"), "max": ("table",)}
+
+
+def test_the_markup_keeps_to_what_gmail_and_outlook_support(project):
+    class Checker(HTMLParser):
+        def handle_starttag(self, tag, attributes):
+            given = dict(attributes)
+            assert tag in TAGS.split() and given.keys() <= set(ATTRIBUTES.split()), (tag, given)
+            for name, value in (each.split(":") for each in given.get("style", "").split(";") if each):
+                assert name in ANYWHERE.split() or tag in ONLY_ON.get(name.split("-")[0], ()), (tag, name)
+                assert not re.search(r"\d(r?em|vw)|auto|var\(|^-| -", value), (name, value)
+            seen.add(tag)
+
+    seen = set()
+    Image.new("RGB", (60, 20), "teal").save(project.folder / "logo.png")
+    matrices = [[900, 5], [50, 9]], (np.eye(3, dtype=int) * 30 + 1).tolist()
+    results = several(*matrices, gates=[{"metric": "mcc", "min": 0.5}], branding={"logo": project.folder / "logo.png"})
+    Checker().feed(parts(parsed(document(results, "email").content))[1])
+    assert seen == set(TAGS.split())

@@ -7,7 +7,6 @@ from unconfuse.model.results import (
     Comparison,
     Confusion,
     Definition,
-    Estimate,
     ExperimentResult,
     Mistake,
     Thresholds,
@@ -174,11 +173,7 @@ class ExperimentView:
             return len(result.mistakes)
         if result.method.columns.keys() & {"count", "weight"}:
             return None
-        return round(result.n * (1 - (self.share_right.value or 0)))
-
-    @property
-    def share_right(self) -> Estimate:
-        return self.result.metrics["exact_match" if self.multilabel else "accuracy"]
+        return round(result.n * (1 - (result.metrics[result.share_right_id].value or 0)))
 
     @cached_property
     def classes(self) -> ClassTable:

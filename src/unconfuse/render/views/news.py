@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from unconfuse.model.results import Comparison, Definition, Results, SinceLastRun
 from unconfuse.render.charts.trend import marks_changes, positions, trend_chart
+from unconfuse.render.views.repeats import Told
 
 _MOST_TRENDS_ON_PAPER, _MOST_TRENDS_ON_SCREEN = 6, 16
 
@@ -54,7 +55,7 @@ def news(results: Results, brief: list[Comparison], paper: bool) -> list[News]:
         lines = [
             one
             for one in earlier
-            if one.verdict.title != results.verdict.title
+            if not Told(results.verdict).comparison(one)
             and (any(one is other for other in brief) or len(results.experiments) > 1)
         ]
         has_chart = len(since.trend) > 1 and number < room

@@ -32,7 +32,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Group:
-    summary: str
+    board: Leaderboard | None
     entries: list[Entry]
     metric: str = ""  # empty where each experiment has its own
     scale: str = ""
@@ -52,7 +52,7 @@ def groups(results: Results, by_name: dict[str, ExperimentView]) -> list[Group]:
         Entry(view, view.headline, view.headline.gauge) for name, view in by_name.items() if name not in ranked
     ]:
         alone.sort(key=lambda each: WORST_FIRST.index(each.status))
-        found.append(Group("", alone))
+        found.append(Group(None, alone))
     return sorted(found, key=lambda group: min(WORST_FIRST.index(each.status) for each in group.entries))
 
 
@@ -75,4 +75,4 @@ def _board(board: Leaderboard, by_name: dict[str, ExperimentView], compared: dic
         )
         for view, gauge, standing in zip(views, drawn, board.standings, strict=True)
     ]
-    return Group(board.summary, entries, definition.name, scale, tuple(sorted(baselines)))
+    return Group(board, entries, definition.name, scale, tuple(sorted(baselines)))

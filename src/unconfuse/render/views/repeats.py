@@ -4,9 +4,37 @@ from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from unconfuse.model.results import Advice, ExperimentResult, Finding, WorkedGroup
+from unconfuse.model.results import (
+    Advice,
+    Comparison,
+    ExperimentResult,
+    Finding,
+    GateResult,
+    Leaderboard,
+    Verdict,
+    WorkedGroup,
+)
 
 _FINDINGS_IN_FULL = 3
+
+
+@dataclass(frozen=True)
+class Told:
+    """What the verdict at the top of a document spells out."""
+
+    verdict: Verdict
+
+    def experiment(self, result: ExperimentResult) -> bool:
+        return result.verdict.title == self.verdict.title or result.verdict.text in self.verdict.text
+
+    def comparison(self, comparison: Comparison) -> bool:
+        return comparison.verdict.title == self.verdict.title
+
+    def gate(self, gate: GateResult) -> bool:
+        return gate.message in self.verdict.text
+
+    def board(self, board: Leaderboard) -> bool:
+        return board.summary in self.verdict.text
 
 
 @dataclass(frozen=True)

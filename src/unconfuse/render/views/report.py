@@ -23,7 +23,7 @@ from unconfuse.render.views.experiment import ExperimentView
 from unconfuse.render.views.gates import FailedGate, failed_gates
 from unconfuse.render.views.news import News, news
 from unconfuse.render.views.overview import Entry, Group, groups
-from unconfuse.render.views.repeats import Repeats
+from unconfuse.render.views.repeats import Repeats, Told
 from unconfuse.render.views.states import states
 from unconfuse.render.views.tables.matrix import MOST_CLASSES_IN_A_TABLE
 from unconfuse.wording.documents import report as words
@@ -122,6 +122,10 @@ class ReportView:
     @cached_property
     def detailed_names(self) -> set[str]:
         return {each.result.name for each in self.detailed}
+
+    @property
+    def told(self) -> Told:
+        return Told(self.results.verdict)
 
     @property
     def single(self) -> ExperimentView | None:
