@@ -128,17 +128,18 @@ def render(results: Results, run: Run, to: Destination, templates: Path | None =
 
 def _evaluate(job: Job, run: Run, tables: Mapping[str, Table]) -> tuple[list[Evaluated], list[Failure]]:
     from unconfuse.compute.experiment import evaluate
-    from unconfuse.readers.experiment import read_experiment
+    from unconfuse.readers.experiment import open_experiments
 
     _check_names(job)
     experiments = job.config.experiments
     paired = len(experiments) > 1 or job.config.history is not None
     evaluated: list[Evaluated] = []
     failures, errors = [], []
-    for index, settings in enumerate(experiments):
+    for opened in open_experiments(experiments, job.folder, tables):
+        index, settings, paired = opened.index, opened.settings, paired or opened.is_a_model
         run.progress(f"Evaluating {settings.name} ({index + 1} of {len(experiments)})")
         try:
-            observations = read_experiment(settings, job.folder, paired=paired, tables=tables)
+            observations = opened.read(paired)
             if run.second and observations.scores.score is not None and not evaluated:
                 run.second.expect_charts()
             evaluated.append(evaluate(observations, settings, paired=paired))
@@ -146,9 +147,13 @@ def _evaluate(job: Job, run: Run, tables: Mapping[str, Table]) -> tuple[list[Eva
         except UnconfuseError as error:
             where = job.where("experiments", index, error.setting) if error.setting else ""
             failures.append(Failure(name=settings.name, message=where + error.message))
-            errors.append((f"[{settings.name}] " if len(experiments) > 1 else "") + f"{where}{error}")
+            errors.append(
+                (f"[{settings.name}] " if len(experiments) > 1 or opened.is_a_model else "") + f"{where}{error}"
+            )
     if not evaluated:
         raise NothingReadError("\n".join(errors), failures)
+    if not failures and (unknown := job.config.unknown_experiment({each.result.name for each in evaluated})):
+        raise UnconfuseError(job.where(*unknown[1]) + unknown[0])
     run.errors += errors
     return evaluated, failures
 
@@ -227,7 +232,11 @@ def _conclude(
         comparisons=comparisons,
         leaderboards=leaderboards,
         gates=gates,
-        history=past.history(evaluated, summaries, [each.name for each in config.experiments]) if past else None,
+        history=past.history(
+            evaluated, summaries, [each.name for each in experiments] + [each.name for each in failures]
+        )
+        if past
+        else None,
         failures=failures,
         definitions={name: metric.definition for name, metric in METRICS.items() if name in used},
         presentation=presentation(job),

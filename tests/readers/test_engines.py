@@ -1,6 +1,7 @@
 import numpy as np
 import polars as pl
 import pytest
+from sample_files import cases
 
 from unconfuse import UnconfuseError, evaluate
 
@@ -71,3 +72,41 @@ def test_bad_rows_in_an_engine_are_not_lost(engine):
         evaluate(engine(FRAME.with_columns(w=pl.col("w") - 0.001)), weight="w")
     with pytest.raises(UnconfuseError, match="invalid"):
         evaluate(engine(FRAME), actual="site", predicted="label", classes=["x", "y", 0, 1])
+
+
+def design(table_or_frame, **settings):
+    from unconfuse.api.frames import Frames
+    from unconfuse.config import loading
+    from unconfuse.readers.experiment import open_experiments
+
+    frames = Frames()
+    config = frames.taken_from({"experiments": [{"name": "m", "predictions": table_or_frame, **settings}]})
+    job, tables = frames.opened(loading.from_mapping(config))
+    found = {}
+    for each in open_experiments(job.config.experiments, job.folder, tables):
+        seen = each.read(False)
+        right = seen.amounts.mass * (seen.actual == seen.predicted)
+        by_group = np.bincount(seen.groups.codes, right) if seen.groups else [right.sum()]
+        found[each.settings.name] = (np.sort(by_group).round(6).tolist(), seen.runs, seen.folds and seen.folds.values)
+    return found
+
+
+SEEDS = pl.concat(
+    cases(seed=seed + at, model=name).with_columns(seed=seed) for at, name in enumerate("ab") for seed in (3, 7)
+)
+
+
+@pytest.mark.parametrize(
+    ("frame", "settings", "groups"),
+    [
+        (FRAME.with_columns(user_id=np.arange(3000) % 70, fold=np.arange(3000) % 3), {}, 70),
+        (FRAME.with_columns(farm=np.arange(3000) % 70), {"columns": {"group": "farm", "weight": "w"}}, 70),
+        (FRAME.with_columns(id=np.arange(3000) % 70), {"where": {"site": "x"}}, 70),
+        (FRAME.with_columns(id=np.arange(3000), user_id=np.arange(3000)), {}, 1),
+        (SEEDS, {}, 1),
+        (SEEDS.filter(seed=3), {}, 1),
+    ],
+)
+def test_an_engine_finds_the_groups_runs_and_models_that_the_rows_have(engine, frame, settings, groups):
+    found = design(engine(frame), **settings)
+    assert found == design(frame, **settings) and {len(each[0]) for each in found.values()} == {groups}

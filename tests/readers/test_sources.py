@@ -1,4 +1,5 @@
-from sample_files import CLEAN
+import pytest
+from sample_files import CLEAN, observed
 
 
 def test_a_file_named_twice_is_not_counted_twice(project):
@@ -13,3 +14,13 @@ def test_more_parts_than_polars_has_threads(project):
     assert (result.n, result.metrics["accuracy"].value) == (1200, 1100 / 1200)
     project.write("parts/part-555.csv", "id,actual,score\nx,1,0.9\ny,,0.1\n")
     assert "part-555.csv, line 3" in project.refusal(name="parts")
+
+
+@pytest.mark.parametrize("last", [7, 80])
+def test_an_id_is_watched_across_many_parts(project, last):
+    files = {
+        f"p{part}.csv": "id,actual,pred\n" + "".join(f"{part * 30 + row},{row % 2},1\n" for row in range(30))
+        for part in range(40)
+    }
+    seen = observed(project, files | {"z.csv": f"id,actual,pred\n{last * last},1,1\n"})["m"]
+    assert seen.reading.repeated_ids == (last == 7)

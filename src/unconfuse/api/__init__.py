@@ -28,6 +28,9 @@ class Options(TypedDict, total=False):
     """Experiment settings, as in the config."""
 
     classes: Iterable[Any] | Mapping[Any, Any] | PathLike | None
+    where: Mapping[str, Any]
+    answers: Mapping[Any, Any]
+    extract: bool | str
     positive: Any
     invalid: Literal["stop", "drop", "wrong"]
     task: Literal["single-label", "multilabel"]
@@ -60,6 +63,9 @@ def evaluate(
     ids: Column = None,
     count: Column = None,
     weight: Column = None,
+    groups: Column = None,
+    runs: Column = None,
+    folds: Column = None,
     slices: Mapping[str, Column] | Sequence[str] | None = None,
     name: str = "model",
     title: str | None = None,
@@ -84,7 +90,7 @@ def evaluate(
         data, actual = actual, None
     if data is None and actual is None:
         raise UnconfuseError("Pass the true classes as `actual`, or a data frame as `data`.")
-    rest = {"actual": actual, "id": ids, "count": count, "weight": weight}
+    rest = {"actual": actual, "id": ids, "count": count, "weight": weight, "group": groups, "run": runs, "fold": folds}
     given |= {role: values for role, values in rest.items() if values is not None}
     shared: dict[str, Any] = dict(options)
     classes, slices = options.get("classes"), read_once(slices)

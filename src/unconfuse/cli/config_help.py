@@ -11,17 +11,24 @@ from unconfuse.errors import UnconfuseError
 
 def starter_config(paths: Sequence[Path]) -> tuple[str, list[str]]:
     """A config for these files, and what must be fixed before it runs."""
-    from unconfuse.readers.experiment import read_experiment
+    from unconfuse.readers.experiment import open_experiments
 
     job, files = from_prediction_files(paths, {}), []
     for path, settings in zip(paths, job.config.experiments, strict=True):
+        models = list(open_experiments([settings], job.folder))
         try:
-            seen = read_experiment(settings, job.folder, paired=False)
+            seen = models[0].read(False)
         except UnconfuseError as error:
             files.append(starter.Inspected(settings.name, path, problem=str(error)))
         else:
             positive = None if seen.positive is None else seen.classes[seen.positive]
-            files.append(starter.Inspected(settings.name, path, seen.reading.columns, seen.classes, positive))
+            counts = {
+                "model": len(models),
+                "run": len(seen.runs),
+                "fold": len(seen.folds.values) if seen.folds else 0,
+                "group": seen.groups.size if seen.groups else 0,
+            }
+            files.append(starter.Inspected(settings.name, path, seen.reading.columns, seen.classes, positive, counts))
     return starter.starter_config(files), [file.problem for file in files if file.problem]
 
 

@@ -21,6 +21,7 @@ _IN_SCIKIT_LEARN = {
     "y_pred": "predicted",
     "y_score": "score",
     "sample_weight": "weight",
+    "groups": "group",
 }
 _EXPECTED = {
     "string_type": "text",

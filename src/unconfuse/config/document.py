@@ -29,7 +29,7 @@ class Node:
             for key, item in self.value.items()
             if holds_labels or not item.is_null or item.is_a_lost_colour(key)
         }
-        return {key: item.plain(key == "classes") for key, item in kept.items()}
+        return {key: item.plain(key in ("classes", "answers", "where")) for key, item in kept.items()}
 
     def is_a_lost_colour(self, key: str) -> bool:
         """In `accent: #7a1fa2` the value is a comment, which must not pass for leaving it unset."""

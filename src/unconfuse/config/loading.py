@@ -140,7 +140,7 @@ def _inheriting(experiment: Node, defaults: dict[str, Node]) -> Node:
         return experiment
     overruled = Experiment.FILE_KEYS if "matrix" in own else ("matrix",) if "predictions" in own else ()
     merged = {key: node for key, node in defaults.items() if key not in overruled} | own
-    for block in {"columns", "card"} & own.keys() & defaults.keys():
+    for block in {"columns", "card", "where"} & own.keys() & defaults.keys():
         inherited, given = defaults[block].value, own[block].value
         if isinstance(inherited, dict) and isinstance(given, dict):
             merged[block] = replace(own[block], value=inherited | given)

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Collection
 from decimal import Decimal, InvalidOperation
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -13,7 +14,7 @@ from unconfuse.format_names import FORMAT_NAMES
 from unconfuse.model.limits import MAX_CLASSES, MAX_EXPERIMENTS, MAX_LABEL_LENGTH, MAX_ROWS
 
 SWITCHED_OFF = "none"
-_NEED_ROWS = ("slices", "mistakes", "threshold", "min_precision", "min_recall", "answers", "extract")
+_NEED_ROWS = ("slices", "mistakes", "threshold", "min_precision", "min_recall", "answers", "extract", "where")
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " ", "pipe": "|"}
 
 
@@ -131,6 +132,10 @@ class Columns(Settings):
     probabilities: Name | list[Name] | None = setting("A prefix, a list of column names, or one column of lists.")
     count: Name | None = setting("Each row stands for this many rows.")
     weight: Name | None = setting("A sample weight.")
+    group: Name | None = setting("Rows that share it, such as one patient's, are not independent.")
+    run: Name | None = setting("The same recipe, trained again and scored on the same cases.")
+    fold: Name | None = setting("A part of a cross-validation, shown as spread.")
+    model: Name | list[Name] | None = setting("One experiment for each value, or for each combination of a list.")
 
 
 class Card(Settings):
@@ -177,6 +182,9 @@ class Experiment(Settings):
     )
     columns: Columns = Field(
         default_factory=Columns, description="Column names, where they are not the usual ones. `none` turns one off."
+    )
+    where: dict[Name, Annotated[list[Text], Field(min_length=1), BeforeValidator(_as_list)]] = setting(
+        "Read only the rows with this value, or one of a list, in each column: `{split: test}`.", {}
     )
     classes: list[Name] | dict[Name, Name] | Text | None = setting(
         "A list (fixes the order), a map from code to name, or a file with a `name` or `code<TAB>name` a line."
@@ -303,13 +311,20 @@ class Config(Settings):
                     f"two experiments are named `{experiment.name}`. Rename one.", "experiments", index, "name"
                 )
             seen.add(experiment.name)
+        # The files may hold several models, whose names are known only once they are read.
+        if all(each.matrix is not None for each in self.experiments) and (unknown := self.unknown_experiment(seen)):
+            raise problem(unknown[0], *unknown[1])
+        if self.reference and not self.history:
+            raise problem("`reference` names an archived run, so it needs `history`.", "reference")
+        return self
+
+    def unknown_experiment(self, names: Collection[str]) -> tuple[str, tuple[str | int, ...]] | None:
+        """What to say, and of which setting, if one names an experiment that there is not."""
         mentions: list[tuple[str, tuple[str | int, ...]]] = []
         if self.baseline not in (None, SWITCHED_OFF):
             mentions.append((str(self.baseline), ("baseline",)))
         mentions += [(name, ("gates", at)) for at, gate in enumerate(self.gates) for name in gate.experiment or ()]
         for name, path in mentions:
-            if name not in seen:
-                raise problem(f"no experiment is named `{name}`.{choices(name, sorted(seen))}", *path)
-        if self.reference and not self.history:
-            raise problem("`reference` names an archived run, so it needs `history`.", "reference")
-        return self
+            if name not in names:
+                return f"no experiment is named `{name}`.{choices(name, sorted(names))}", path
+        return None

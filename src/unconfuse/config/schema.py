@@ -6,7 +6,7 @@ from typing import Any
 from unconfuse.config.loading import REPORT_WIDE_KEYS
 from unconfuse.config.models import Config
 
-_ONE_OR_SEVERAL = ("predictions", "truth", "slices", "formats", "experiment", "noun", "to", "cc")
+_ONE_OR_SEVERAL = ("predictions", "truth", "slices", "formats", "experiment", "noun", "where", "ignore", "to", "cc")
 _SCALAR = ["string", "number", "boolean"]
 
 

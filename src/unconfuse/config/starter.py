@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from unconfuse.wording.phrases import listed, plural
+
 _MOST_CLASSES_LISTED = 20
 _BEGINNING = """\
 # Save this where you ran `unconfuse init`, since paths are relative to it. Then: unconfuse build FILE.yaml
@@ -30,6 +32,7 @@ class Inspected:
     columns: dict[str, str] = field(default_factory=dict)
     classes: Sequence[str] = ()
     positive: str | None = None
+    counts: dict[str, int] = field(default_factory=dict)  # of models, runs, folds and groups
     problem: str = ""
 
 
@@ -50,9 +53,12 @@ def _experiment(file: Inspected) -> Iterator[str]:
         yield "    # truth: labels.csv     # if the true classes are in another file"
         return
     found = ", ".join(
-        f"{role}: {_scalar(file.columns[role])}" for role in ("actual", "predicted") if role in file.columns
+        f"{role}: {_scalar(file.columns[role])}"
+        for role in ("actual", "predicted", *file.counts)
+        if role in file.columns
     )
-    yield f"    columns: {{{found}}}"
+    counted = [plural(count, role) for role, count in file.counts.items() if count > 1]
+    yield f"    columns: {{{found}}}" + f"   # {listed(counted)}" * bool(counted)
     if len(file.classes) <= _MOST_CLASSES_LISTED:
         yield (
             f"    # classes: [{', '.join(map(_scalar, file.classes))}]   # fixes the order, and makes any other "

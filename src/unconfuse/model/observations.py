@@ -152,7 +152,7 @@ class Reading:
     inputs: list[InputFile] = field(default_factory=list)
     columns: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    dropped: int = 0
+    dropped: int = 0  # with runs, cases rather than rows
     repeated_ids: int = 0  # rows beyond the first of their id, where no column explains that
     unparsed: int = 0  # rows whose answer is a text that names no class, or several
     unused_scores: list[str] = field(default_factory=list)

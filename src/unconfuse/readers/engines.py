@@ -5,13 +5,24 @@ from typing import Any
 import narwhals as nw
 import polars as pl
 
-from unconfuse.config.models import Experiment
+from unconfuse.config.models import SWITCHED_OFF, Experiment
 from unconfuse.errors import UnconfuseError
-from unconfuse.model.limits import MAX_GROUPS_FROM_AN_ENGINE
-from unconfuse.readers.columns.roles import add_amount_roles, is_off, missing_column, prediction_roles
+from unconfuse.model.limits import MAX_GROUPS_FROM_AN_ENGINE, MAX_SLICE_VALUES
+from unconfuse.readers.columns.design import AXES, add_design_roles, candidates, declared_column
+from unconfuse.readers.columns.roles import (
+    DESIGN_NAMES,
+    Roles,
+    add_amount_roles,
+    is_off,
+    likeliest_id,
+    missing_column,
+    prediction_roles,
+)
+from unconfuse.readers.rows.pooling import may_part_test_sets
 from unconfuse.readers.table import IN_MEMORY, Table, frame_part
 
 _SAMPLE_ROWS = 1_000
+_MOST_SETTINGS = 100
 
 
 def _collected(frame: Any) -> pl.DataFrame:
@@ -27,7 +38,7 @@ def _table(frame: pl.DataFrame) -> Table:
     return Table([frame_part(IN_MEMORY, frame.lazy(), lambda rows: ["a group of rows"] * len(rows))])
 
 
-def counted_in_engine(data: Any, settings: Experiment) -> tuple[Table, dict[str, str]]:
+def counted_in_engine(data: Any, settings: Experiment) -> tuple[Table, dict[str, Any]]:
     """A table of counts, and the `columns` that read it."""
     if (
         settings.task == "multilabel"
@@ -65,14 +76,16 @@ def counted_in_engine(data: Any, settings: Experiment) -> tuple[Table, dict[str,
         "_squares": rows * weight * weight,
         "_unusable": (~is_usable).cast(nw.Int64),
     }
-    by = list(dict.fromkeys([*keys.values(), *map(sample.spelling, settings.slices)]))
+    design, context = _design(frame, sample, roles, settings)
+    by = list(dict.fromkeys([*keys.values(), *map(sample.spelling, settings.slices), *context]))
     groups = _collected(
         frame.select(*by, **sums).group_by(by).agg(nw.col(*sums).sum()).head(MAX_GROUPS_FROM_AN_ENGINE + 1)
     )
     if groups.height > MAX_GROUPS_FROM_AN_ENGINE:
         raise UnconfuseError(
-            f"The data falls into more than {MAX_GROUPS_FROM_AN_ENGINE:,} groups, the limit. Round the scores and "
-            "bin numeric slices first."
+            f"The data has more than {MAX_GROUPS_FROM_AN_ENGINE:,} kinds of row, the limit. Round the scores and bin "
+            "numeric slices first. Each group, and each case of a run, is a kind of its own: for more of those, write "
+            "the rows to Parquet and build from that."
         )
     if groups["_unusable"].sum():
         raise UnconfuseError(
@@ -80,11 +93,45 @@ def counted_in_engine(data: Any, settings: Experiment) -> tuple[Table, dict[str,
             "is not whole."
         )
     # A score that was found by name is left to be found again, so that the same checks apply to it.
-    columns = {role: name for role, name in keys.items() if role not in roles.found.intersection(scoring)}
-    columns["count"] = "_rows"
+    columns: dict[str, Any] = {
+        role: name for role, name in keys.items() if role not in roles.found.intersection(scoring)
+    }
+    columns |= {role: name for role in DESIGN_NAMES if (name := getattr(settings.columns, role, None))} | design
+    if "group" not in design and settings.columns.group:
+        columns["group"] = SWITCHED_OFF
+    if "id" not in design or "count" in roles or (groups["_rows"] > 1).any():
+        columns["count"] = "_rows"
     if "weight" not in roles:
         return _table(groups.select(*by, "_rows")), columns
     return _table(_as_weighted_rows(groups, by)), columns | {"weight": "_weight"}
+
+
+def _design(frame: Any, sample: Table, roles: Roles, settings: Experiment) -> tuple[dict[str, str], list[str]]:
+    """The group and id, where they repeat, and the other columns that reading the counts must see."""
+    add_design_roles([(sample, roles)], settings)
+    model = [] if is_off(settings, "model") else settings.columns.model or []
+    declared = [declared_column(role, settings) for role in ("run", "fold")]
+    context = [sample.spelling(name) for name in (*settings.where, *([model] if isinstance(model, str) else model))]
+    taken = set(roles.columns.values())
+    axes = [name for role in AXES for name in candidates(role, sample, settings, taken)]
+    others = [name for name in roles.free(sample) if may_part_test_sets(name)] + candidates(
+        "model", sample, settings, taken
+    )
+    groups, id_name = candidates("group", sample, settings, taken), likeliest_id(sample, roles, settings)
+    if not (axes or others or groups or id_name):
+        return {}, context
+    names = list(dict.fromkeys([*axes, *others, *groups]))
+    totals = _collected(frame.select(*(nw.col(name).n_unique() for name in names), _all=nw.len())).row(0, named=True)
+    axes = [name for name in axes if name in declared or 1 < totals[name] <= MAX_SLICE_VALUES]
+    context += [name for name in others if 1 < totals[name] <= _MOST_SETTINGS]
+    repeating = [name for name in groups if 1 < totals[name] < totals["_all"] or "count" in roles]
+    design = {"group": min(repeating, key=totals.__getitem__)} if repeating else {}
+    has_runs = any(name in axes for name in candidates("run", sample, settings, taken))
+    if id_name and (has_runs or not (design or is_off(settings, "group"))):
+        cases = frame.select(*dict.fromkeys([*context, id_name])).unique().select(nw.len())
+        if _collected(cases).item() < totals["_all"]:
+            design |= {"id": id_name} if has_runs else {"group": id_name}
+    return design, [*context, *axes, *design.values()]
 
 
 def _as_weighted_rows(groups: pl.DataFrame, by: list[str]) -> pl.DataFrame:

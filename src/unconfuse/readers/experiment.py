@@ -1,92 +1,99 @@
-"""The entry to this stage: an experiment's settings, to observations."""
+"""The entry to this stage: the experiments' settings, to observations."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from unconfuse.config.models import Experiment
-from unconfuse.environment import defaulting
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.observations import Amounts, Observations, Reading
 from unconfuse.readers.labels.classes import Classes, declared_classes
 from unconfuse.readers.labels.costs import resolve_costs
 from unconfuse.readers.labels.positive import choose_positive
-from unconfuse.readers.sources import Source, find_sources, legend
-from unconfuse.threads import refuse_forked_child
+from unconfuse.readers.sources import find_sources, legend
 
 if TYPE_CHECKING:
     from unconfuse.readers.table import Table
 
+Read = Callable[[bool], Observations]  # given whether to keep each row and its id, for pairing
 
-def read_experiment(
-    settings: Experiment, folder: Path, *, paired: bool, tables: Mapping[str, "Table"] = {}
-) -> Observations:
-    """`paired` keeps each row and its id, for comparing with another experiment. `tables` stand in for files."""
-    declared, class_files = declared_classes(settings, folder)
-    named = {"predictions": settings.predictions or [], "truth": settings.truth or []}
-    given = {role: tables[names[0]] for role, names in named.items() if names and names[0] in tables}
-    sources = {role: [] if role in given else find_sources(names, folder, role) for role, names in named.items()}
-    every_file = [(role, source) for role, found in {**sources, "classes": class_files}.items() for source in found]
-    before = [source.version() for _, source in every_file]
-    # By default polars holds hundreds of megabytes of text at a time. Small chunks stay in the cache, and are faster.
-    with ThreadPoolExecutor(1) as hasher, defaulting("POLARS_CSV_CHUNK_SIZE", "2000000"):
-        fingerprints = [hasher.submit(source.fingerprint, role) for role, source in every_file]
-        if settings.matrix is not None:
-            observations = _from_matrix(settings, declared)
+
+@dataclass(frozen=True)
+class Opened:
+    """An experiment of the config, or one of the models in its files. `read` also raises what opening them did."""
+
+    index: int  # in the config
+    settings: Experiment
+    read: Read
+    is_a_model: bool = False
+
+
+def open_experiments(
+    experiments: Sequence[Experiment], folder: Path, tables: Mapping[str, "Table"] = {}
+) -> Iterator[Opened]:
+    """`tables` stand in for files. Each is opened in its turn, until one holds models, whose names may clash."""
+    opening = ((index, _open(settings, folder, tables)) for index, settings in enumerate(experiments))
+    for index, models in opening:
+        if None in models:
+            yield Opened(index, experiments[index], models[None])
         else:
-            try:
-                observations = _from_tables(sources, given, declared, settings, paired)
-            except UnconfuseError as error:
-                raise error.with_private(legend([source for _, source in every_file])) from error.__cause__
-        inputs = [fingerprint.result() for fingerprint in fingerprints]
-    for (_, source), version in zip(every_file, before, strict=True):
-        if source.version() != version:
-            raise UnconfuseError(f"{source.name} changed while it was being read. Run again once it is complete.")
-    costs = resolve_costs(settings, observations, declared)
-    return replace(observations, costs=costs, reading=replace(observations.reading, inputs=inputs))
+            yield from _named(experiments, {index: models, **dict(opening)})
 
 
-def _from_tables(
-    sources: dict[str, list[Source]],
-    given: Mapping[str, "Table"],
-    declared: Classes | None,
-    settings: Experiment,
-    paired: bool,
-) -> Observations:
-    # Imported here so that hashing overlaps with loading polars, and an inline matrix never loads it.
-    import polars as pl
+def _named(experiments: Sequence[Experiment], opened: dict[int, dict[str | None, Read]]) -> Iterator[Opened]:
+    uses = Counter(name or each.name for index, each in enumerate(experiments) for name in opened.get(index, [None]))
+    for index in list(opened):
+        settings, models = experiments[index], opened.pop(index)
+        prefix = f"{settings.name}: " * any(uses[name] > 1 for name in models if name)
+        for name, read in models.items():
+            own = settings if name is None else settings.model_copy(update={"name": prefix + name})
+            yield Opened(index, own, read, name is not None)
 
-    from unconfuse.readers.columns.roles import known_column_test
-    from unconfuse.readers.formats.layout import Hints
-    from unconfuse.readers.formats.opening import open_table, unreadable
-    from unconfuse.readers.single_label import read_single_label
 
-    refuse_forked_child()
-    hints = Hints(settings, known_column_test(settings))
-    predictions = given.get("predictions") or open_table(sources["predictions"], hints)
-    truth = open_table(sources["truth"], hints) if sources["truth"] else given.get("truth")
+def _open(settings: Experiment, folder: Path, tables: Mapping[str, "Table"]) -> dict[str | None, Read]:
     try:
-        if settings.task == "multilabel":
-            from unconfuse.readers.multi_label import read_multi_label
+        declared, class_files = declared_classes(settings, folder)
+        named = {"predictions": settings.predictions or [], "truth": settings.truth or []}
+        given = {role: tables[names[0]] for role, names in named.items() if names and names[0] in tables}
+        sources = {role: [] if role in given else find_sources(names, folder, role) for role, names in named.items()}
+    except UnconfuseError as error:
+        return {None: partial(_fail, error)}
+    files = [(role, source) for role, found in {**sources, "classes": class_files}.items() for source in found]
+    before, paths = [source.version() for _, source in files], legend([source for _, source in files])
+    hasher = ThreadPoolExecutor(1)
+    inputs = hasher.submit(lambda: [source.fingerprint(role) for role, source in files])
+    hasher.shutdown(wait=False)
 
-            return read_multi_label(predictions, truth, declared, settings, paired)
-        return read_single_label(predictions, truth, declared, settings, paired)
-    except (pl.exceptions.PolarsError, OSError) as error:
-        parts = [part for each in (predictions, truth) if each for part in each.parts]
-        for part in parts:
-            try:
-                part.diagnose() if part.diagnose else part.frame.select(pl.all().null_count()).collect()
-            except (pl.exceptions.PolarsError, OSError) as own_error:
-                raise unreadable(part.name, own_error) from error
-        raise UnconfuseError(
-            f"{predictions.name}: a column holds a kind of value that cannot be used. Labels must be text, numbers or "
-            "booleans, of the same kind in every part.",
-            private=f"({str(error).splitlines()[0]})",
-        ) from error
+    def complete(read: Read, paired: bool) -> Observations:
+        try:
+            observations = read(paired)
+        except UnconfuseError as error:
+            raise error.with_private(paths) from error.__cause__
+        reading = replace(observations.reading, inputs=inputs.result())
+        for (_, source), version in zip(files, before, strict=True):
+            if source.version() != version:
+                raise UnconfuseError(f"{source.name} changed while it was being read. Run again once it is complete.")
+        return replace(observations, costs=resolve_costs(settings, observations, declared), reading=reading)
+
+    if settings.matrix is not None:
+        return {None: partial(complete, lambda _: _from_matrix(settings, declared))}
+    # Imported here so that hashing overlaps with loading polars, and an inline matrix never loads it.
+    from unconfuse.readers.models import open_models
+
+    try:
+        return {name: partial(complete, read) for name, read in open_models(sources, given, declared, settings).items()}
+    except UnconfuseError as error:
+        return {None: partial(_fail, error.with_private(paths))}
+
+
+def _fail(error: UnconfuseError, _: bool) -> Observations:
+    raise error
 
 
 def _from_matrix(settings: Experiment, declared: Classes | None) -> Observations:

@@ -11,9 +11,9 @@ from unconfuse.errors import UnconfuseError
 from unconfuse.model.limits import MAX_CLASSES
 from unconfuse.model.observations import Amounts, Flags, Floats, Observations, Reading, Scores
 from unconfuse.readers.columns.number_tables import read_columns, read_lists
-from unconfuse.readers.columns.per_label import find_label_columns
+from unconfuse.readers.columns.per_label import find_label_columns, label_like
 from unconfuse.readers.columns.probabilities import ClassColumns
-from unconfuse.readers.columns.roles import Roles, by_usual_name, is_off, own_id, shared_id
+from unconfuse.readers.columns.roles import Roles, by_usual_name, is_about_rows, is_off, own_id, shared_id
 from unconfuse.readers.columns.scoring import check_threshold_in_reach, reaches, within_unit_range
 from unconfuse.readers.labels import mismatches
 from unconfuse.readers.labels.answers import mapped, vocabulary
@@ -21,7 +21,8 @@ from unconfuse.readers.labels.classes import Classes
 from unconfuse.readers.labels.invalid import bad_label, no_answer_name
 from unconfuse.readers.labels.lists import ListColumn, holds_a_value_per_label, split_cells
 from unconfuse.readers.labels.resolving import resolve_labels
-from unconfuse.readers.rows.loading import Loaded, add_row_roles, finished, load
+from unconfuse.readers.rows.finishing import finished
+from unconfuse.readers.rows.loading import Loaded, add_row_roles, load
 from unconfuse.readers.rows.records import Records
 from unconfuse.readers.table import SOLE_COLUMN, Table
 from unconfuse.wording.numbers import exactly
@@ -38,6 +39,7 @@ class _Labelled:
     scores: Scores = field(default_factory=Scores)
     notes: list[str] = field(default_factory=list)
     no_answer: int | None = None
+    unparsed: Flags | None = None
 
 
 def read_multi_label(
@@ -47,7 +49,8 @@ def read_multi_label(
     tables = [(table, Roles()) for table in (predictions, truth) if table]
     for table, roles in tables:
         roles.add("id", table.spelling(join_on) if join_on else own_id(table, roles, settings))
-    add_row_roles(tables, settings, with_ids=False)
+    labels = label_like([table for table, _ in tables], declared)
+    add_row_roles(tables, settings, with_ids=False, labels=labels)
     loaded = load(tables, settings, each_row=True, with_ids=paired or settings.mistakes > 0)
     actual = _single_column("actual", loaded.truth, settings, alone=truth is not None)
     labelled = (
@@ -72,7 +75,7 @@ def read_multi_label(
         in_row_order=loaded.one_row_each,
         ids=loaded.ids,
     )
-    return finished(observations, loaded, settings, labelled.bad)
+    return finished(observations, loaded, settings, labelled.bad, labelled.unparsed)
 
 
 def _single_column(role: str, records: Records, settings: Experiment, alone: bool) -> str | None:
@@ -86,7 +89,7 @@ def _single_column(role: str, records: Records, settings: Experiment, alone: boo
             if isinstance(given, str) and table.has(given) and not given.endswith(("_", ":", "."))
             else None
         )
-    free = records.roles.free(table)
+    free = [name for name in records.roles.free(table) if not is_about_rows(name, settings)]
     if role == "probabilities":
         scores = [
             name for name in free if by_usual_name("score", [name], table) and holds_a_value_per_label(table, name)
@@ -105,14 +108,19 @@ def _single_column(role: str, records: Records, settings: Experiment, alone: boo
 
 def _values(records: Records, columns: str | list[str], *, is_truth: bool = False) -> Floats:
     if isinstance(columns, str):
-        values = read_lists(records, columns)
-    else:
-        values = read_columns(records.table, columns, len(records), np.float32 if is_truth else np.float64)
-    return values if records.order is None else values[records.order]
+        return read_lists(records, columns)
+    return read_columns(records, columns, np.float32 if is_truth else np.float64)
 
 
 def _from_columns(loaded: Loaded, declared: Classes | None, settings: Experiment) -> _Labelled:
-    sides = [(records.table, records.roles.free(records.table)) for records in (loaded.predictions, loaded.truth)]
+    likely = label_like([records.table for records in loaded.tables], declared)
+    sides = [
+        (
+            each.table,
+            [name for name in each.roles.free(each.table) if name in likely or not is_about_rows(name, settings)],
+        )
+        for each in (loaded.predictions, loaded.truth)
+    ]
     found = find_label_columns(sides[0], sides[1], declared, settings)
     labels = list(found.actual)
     classes = Classes(labels)
@@ -224,6 +232,7 @@ def _from_lists(
         columns,
         notes=labelling.merges(),
         no_answer=no_answer,
+        unparsed=items["predicted"].records_with(label_columns[-1].is_unparsed) if label_columns[-1].unparsed else None,
     )
 
 

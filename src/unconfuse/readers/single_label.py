@@ -27,7 +27,8 @@ from unconfuse.readers.labels.classes import Classes
 from unconfuse.readers.labels.invalid import bad_label, bad_score, no_answer_name
 from unconfuse.readers.labels.positive import choose_positive, usual_partner
 from unconfuse.readers.labels.resolving import resolve_labels
-from unconfuse.readers.rows.loading import Loaded, add_row_roles, finished, load
+from unconfuse.readers.rows.finishing import finished
+from unconfuse.readers.rows.loading import Loaded, add_row_roles, load
 from unconfuse.readers.rows.records import LABEL_ROLES, Labels
 from unconfuse.readers.table import Table, column_key
 from unconfuse.wording.phrases import names, plural
@@ -88,7 +89,6 @@ def read_single_label(
                 *scoring.notes,
                 *_overlooked(predictions, roles, scoring),
             ],
-            unparsed=round(loaded.amounts.rows[columns[-1].is_unparsed].sum()) if columns[-1].unparsed else 0,
             unused_scores=scoring.unused,
         ),
         scores=scoring.scores,
@@ -108,7 +108,11 @@ def read_single_label(
             observations.reading.notes.append(f"The figures from scores leave out {rows} that had none.")
         bad |= scoring.unscored & (settings.invalid == "drop")
     return finished(
-        _with_no_answer(observations) if settings.invalid != "drop" else observations, loaded, settings, bad
+        _with_no_answer(observations) if settings.invalid != "drop" else observations,
+        loaded,
+        settings,
+        bad,
+        columns[-1].is_unparsed if columns[-1].unparsed else None,
     )
 
 

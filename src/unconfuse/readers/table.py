@@ -5,8 +5,10 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import polars as pl
+from polars import selectors
 from polars.io.plugins import register_io_source
 
 from unconfuse.errors import UnconfuseError, did_you_mean
@@ -47,6 +49,7 @@ class Part:
     comma_is_separator: bool = False
     diagnose: Callable[[], object] | None = None  # raises a precise error once polars has failed
     notes: tuple[str, ...] = ()
+    is_text: bool = False
     pieces: Callable[[], Iterator[Piece]] | None = None  # of delimited text, in stretches that bound the memory
 
     @cached_property
@@ -74,6 +77,9 @@ class Part:
                 private=f"{describe_columns(self.header)}{did_you_mean(name, self.header)}",
             )
         return str(positions[0])
+
+    def keeping(self, test: pl.Expr) -> "Part":
+        return replace(self, frame=self.frame.filter(test), pieces=None)
 
     def with_constant(self, name: str, value: str | None) -> "Part":
         frame = self.frame.with_columns(pl.lit(value, pl.String).alias(str(len(self.header))))
@@ -130,6 +136,10 @@ class Table:
     def has(self, name: str) -> bool:
         return any(part.positions(name) for part in self.parts)
 
+    def has_throughout(self, name: str) -> bool:
+        """Whether every part has it once, with one value a row, so that looking at it can raise no error."""
+        return all(len(part.positions(name)) == 1 for part in self.parts) and not self.dtype(name).is_nested()
+
     def spelling(self, name: str) -> str:
         return self.parts[0].header[int(self.parts[0].column(name))]
 
@@ -184,16 +194,81 @@ class Table:
     @cached_property
     def _start(self) -> "Table":
         """Text is parsed by the chunk whichever column is wanted, so a narrow file's first rows are kept."""
-        first, *others = self.parts
-        if not first.pieces or len(first.header) > _MOST_COLUMNS_SAMPLED_AT_ONCE:
+        if not (self.is_narrow and self.parts[0].is_text):
             return self
-        return Table([replace(first, frame=first.frame.head(_SAMPLE_ROWS).collect().lazy()), *others])
+        kept: list[Part] = []
+        rows = 0
+        while rows < _SAMPLE_ROWS and len(kept) < len(self.parts):
+            start = self.parts[len(kept)].frame.head(_SAMPLE_ROWS - rows).collect(engine="streaming")
+            kept.append(replace(self.parts[len(kept)], frame=start.lazy()))
+            rows += start.height
+        return Table(kept)
 
     def sample(self, name: str) -> pl.Series:
         if name not in self._samples:
             rows = self._start.select({"value": name}).head(_SAMPLE_ROWS)
-            self._samples[name] = rows.collect()["value"].drop_nulls()
+            self._samples[name] = rows.collect(engine="streaming")["value"].cast(self.dtype(name)).drop_nulls()
         return self._samples[name]
+
+    @property
+    def is_narrow(self) -> bool:
+        """Whether every column can be sampled at little cost."""
+        return len(self.header) <= _MOST_COLUMNS_SAMPLED_AT_ONCE
+
+    @cached_property
+    def _distinct(self) -> dict[str, pl.Series]:
+        return {}
+
+    def distinct(self, name: str) -> pl.Series:
+        """A column's values as text, in a pass of its own."""
+        if name not in self._distinct:
+            if self.dtype(name).is_nested():
+                raise UnconfuseError(f"{self.name}: the column `{name}` holds lists. Give one value a row.")
+            values = self.select({"value": name}).select("value").unique().collect(engine="streaming")
+            self._distinct[name] = values.to_series().cast(pl.String).sort()
+        return self._distinct[name]
+
+    def first_texts(self) -> dict[str, str]:
+        """What the first row holds in each column of text."""
+        part = self._start.parts[0]
+        row = (
+            part.frame.select(selectors.string(include_categorical=True) | selectors.enum())
+            .head(1)
+            .collect(engine="streaming")
+        )
+        return {part.header[int(column.name)]: column[0] for column in row if len(column) and column[0]}
+
+    def varies(self, name: str) -> bool:
+        return self.sample(name).n_unique() > 1 or len(self.distinct(name)) > 1
+
+    def origins(self) -> pl.Series:
+        return self.select({}).collect()[ROW]
+
+    def height(self) -> int:
+        return int(self.select({}).select(pl.len()).collect().item())
+
+    def keeping(self, name: str, values: Collection[str | None]) -> "Table":
+        """The rows that hold one of these, as `distinct` spells them."""
+        wanted, dtype = pl.Series(list(values), dtype=pl.String).implode(), self.dtype(name)
+        return Table(
+            [
+                part.keeping(_column(part, name, dtype).cast(pl.String).is_in(wanted, nulls_equal=True))
+                for part in self.parts
+            ]
+        )
+
+    def only(self, origins: pl.Series) -> "Table":
+        ends = origins.search_sorted(pl.int_range(len(self.parts) + 1, eager=True) * _ROWS_PER_PART)
+        rows = (origins[start:end] % _ROWS_PER_PART for start, end in pairwise(ends))
+        return Table(
+            [
+                part.keeping(pl.col(ROW).cast(pl.Int64).is_in(own.implode()))
+                for part, own in zip(self.parts, rows, strict=True)
+            ]
+        )
+
+    def in_memory(self) -> "Table":
+        return Table([replace(part, frame=part.frame.collect().lazy(), pieces=None) for part in self.parts])
 
     def places(self, origins: Sequence[int]) -> list[str]:
         found: dict[int, str] = {}
@@ -202,6 +277,10 @@ class Table:
             lines = part.locate([origin % _ROWS_PER_PART for origin in own])
             found |= {origin: f"{part.name}, {line}" for origin, line in zip(own, lines, strict=True)}
         return [found[origin] for origin in origins]
+
+
+def part_number(origin: pl.Expr) -> pl.Expr:
+    return (origin // _ROWS_PER_PART).cast(pl.Int32)
 
 
 def _column(part: Part, name: str, dtype: pl.DataType) -> pl.Expr:

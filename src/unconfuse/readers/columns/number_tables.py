@@ -55,8 +55,9 @@ def number_columns(table: Table, columns: list[str]) -> pl.LazyFrame:
     return _Numbers(table, columns).of(table)
 
 
-def read_columns(table: Table, columns: list[str], rows: int, dtype: type[np.floating[Any]] = np.float64) -> Floats:
+def read_columns(records: Records, columns: list[str], dtype: type[np.floating[Any]] = np.float64) -> Floats:
     """Filled a batch at a time, so that the text and a second copy of the numbers are never all in memory."""
+    table, rows = records.table, records.table_rows
     values, numbers = np.empty((rows, len(columns)), dtype, order="F"), _Numbers(table, columns)
     start = 0
     for part in table.parts:
@@ -65,7 +66,7 @@ def read_columns(table: Table, columns: list[str], rows: int, dtype: type[np.flo
             start += len(batch)
     if start != rows:
         raise UnconfuseError(f"{table.name} changed while it was being read. Run again once it is complete.")
-    return values
+    return records.aligned(values)
 
 
 def list_width(table: Table, name: str) -> int:
@@ -79,16 +80,17 @@ def read_lists(records: Records, name: str) -> Floats:
     width = list_width(table, name)
     frame = table.select({"lists": name}).select(as_number_list(pl.col("lists"), table.sample(name)))
     if isinstance(frame.collect_schema()["lists"], pl.Array):
-        return frame.collect().to_series().to_numpy()
-    values = np.empty((len(records), width))
+        return records.aligned(frame.collect().to_series().to_numpy())
+    values = np.empty((records.table_rows, width))
     start = 0
     for batch in frame.collect_batches(chunk_size=max(1, _VALUES_PER_BATCH // max(width, 1))):
         lists = batch.to_series()
         if len(uneven := (lists.list.len() != width).arg_true()):
+            place = table.places([table.origins()[start + uneven[0]]])[0]
             raise UnconfuseError(
-                f"{records.place(start + uneven[0])}: `{name}` holds {len(lists[uneven[0]])} values, where the first "
+                f"{place}: `{name}` holds {len(lists[uneven[0]])} values, where the first "
                 f"row has {width}. Give one probability per class in every row."
             )
         values[start : start + batch.height] = lists.list.to_array(width).to_numpy()
         start += batch.height
-    return values
+    return records.aligned(values)

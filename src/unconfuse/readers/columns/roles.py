@@ -31,9 +31,18 @@ USUAL_NAMES = {
         "logits?|decisionfunction|riskscore",
     ),
     "confidence": ("(pred|prediction)?conf(idence)?(score)?|predictionscore|maxprob(a|ability)?", "(?!)"),
-    "id": ("id", "(row|sample|example|case|record|item|instance)id|uu?id|guid|idx"),
+    "id": ("id", "(row|sample|example|case|record|item|instance)id|uu?id|guid|idx|rowindex"),
     "weight": ("sampleweights?", "(?!)"),
 }
+DESIGN_NAMES = {
+    "group": "(patient|participant|speaker)(id)?"
+    "|(subject|user|customer|session|document|conversation|question|sentence)id",
+    "run": "(random)?seed|randomstate|run(id)?",
+    "fold": "(k|cv)?fold(id)?|resample",
+    "repeat": "rep(eat|etition|licate)?(id)?",
+    "model": "model(name)?",
+}
+_RESAMPLES = r"^((Fold|Repeat|Bootstrap|Resample|Slice)\d+|train/test split|validation)$"
 _COUNT_NAMES = {"count", "counts", "n", "freq", "frequency", "len"}
 _NEUTRAL_NAMES = {"label", "labels", "class", "category", "target", "y"}
 _ROW_NUMBERS = re.compile(r"column1|unnamed0|index|level0|indexlevel0|nr|no|rownames?")
@@ -46,6 +55,7 @@ class Roles:
     columns: dict[str, str] = field(default_factory=dict)
     found: set[str] = field(default_factory=set)
     predicted_is_a_guess: bool = False
+    design: dict[str, str] = field(default_factory=dict)  # may also play another role, or turn out to play none
 
     def __contains__(self, role: str) -> bool:
         return role in self.columns
@@ -125,8 +135,37 @@ def _declared(settings: Experiment, table: Table, roles: Iterable[str]) -> Roles
 
 
 def _only_data_column(table: Table, roles: Roles, settings: Experiment) -> str | None:
-    free = [name for name in roles.free(table) if not is_row_number(name) and name not in settings.slices]
+    free = [name for name in roles.free(table) if not is_row_number(name) and not is_about_rows(name, settings)]
     return free[0] if len(free) == 1 else None
+
+
+def is_about_rows(name: str, settings: Experiment) -> bool:
+    """Whether a column selects, slices or groups the rows, going by the config and its name."""
+    given = [getattr(settings.columns, role, None) for role in DESIGN_NAMES]
+    named = [name for value in given if value for name in ([value] if isinstance(value, str) else value)]
+    return column_key(name) in map(column_key, (*named, *settings.slices, *settings.where)) or any(
+        re.fullmatch(pattern, column_key(name)) for pattern in DESIGN_NAMES.values()
+    )
+
+
+def names_resamples(table: Table, name: str) -> bool:
+    """tidymodels calls the fold `id`, and the id `.row`."""
+    sample = table.sample(name)
+    return sample.dtype == pl.String and len(sample) > 0 and bool(sample.str.contains(_RESAMPLES).all())
+
+
+def _id_candidates(table: Table, roles: Roles) -> list[str]:
+    free = [name for name in roles.free(table) if column_key(name) != "id" or not names_resamples(table, name)]
+    found = ([name for name in free if re.fullmatch(pattern, column_key(name))] for pattern in USUAL_NAMES["id"])
+    return next(filter(None, found), [name for name in free if name == ".row"])
+
+
+def likeliest_id(table: Table, roles: Roles, settings: Experiment) -> str | None:
+    """For noticing repeats, where two candidates are no reason to stop."""
+    if settings.columns.id:
+        return own_id(table, roles, settings)
+    usable = filter(table.has_throughout, _id_candidates(table, roles))
+    return max(usable, key=lambda name: table.sample(name).n_unique(), default=None)
 
 
 def is_id_name(name: str, settings: Experiment) -> bool:
@@ -147,7 +186,7 @@ def shared_id(predictions: Table, truth: Table, settings: Experiment) -> str | N
         return settings.columns.id if predictions.has(settings.columns.id) and truth.has(settings.columns.id) else None
     shared = [name for name in predictions.header if truth.has(name)]
     named = [name for name in shared if re.search(r"(?<![a-z])[iI][dD]$|[a-z]I[dD]$", name)]
-    named = [name for name in named if not re.search("class|label|category|target", column_key(name))]
+    named = [name for name in named if not re.search("class|label|category|target|^(run|fold|model)", column_key(name))]
     return by_usual_name("id", shared, predictions) or (named[0] if len(named) == 1 else None)
 
 
@@ -168,7 +207,8 @@ def own_id(table: Table, roles: Roles, settings: Experiment) -> str | None:
         return None
     if settings.columns.id:
         return table.spelling(settings.columns.id) if table.has(settings.columns.id) else None
-    return by_usual_name("id", roles.free(table), table)
+    named = _id_candidates(table, roles)
+    return by_usual_name("id", named, table) or next(iter(named), None)
 
 
 def prediction_roles(table: Table, settings: Experiment, join_on: str | None, truth: tuple[Table, str] | None) -> Roles:

@@ -120,7 +120,7 @@ class Scoring:
             if len(present) < len(ordered) > 2:
                 lacking = [name for name, column in zip(classes.names, ordered, strict=True) if not column]
                 raise UnusableError(f"lack a column for {names(lacking)}. Give one for every class.")
-            values = read_columns(table, present, len(self.records))
+            values = read_columns(self.records, present)
             if len(present) == 1:
                 self._use_score(values[:, 0], present[0], declared, ordered.index(present[0]))
                 return "score"

@@ -80,6 +80,7 @@ def read_delimited(source: Source, hints: Hints) -> Part | None:
         shape.locate,
         head.separator == ",",
         notes=notes,
+        is_text=True,
         pieces=lambda: (
             partial(_scan, piece, piece.blank_rows() if len(blanks) else blanks) for piece in shape.pieces()
         ),

@@ -84,7 +84,7 @@ def _read_json_lines(source: Source) -> Part:
         return frame_part(source.name, read_in_python(), locate)
     # An open file, because polars takes a name such as run[1].jsonl for a glob.
     frame = pl.scan_ndjson(source.open_raw(), schema=_as_text(first).to_schema())
-    return replace(frame_part(source.name, frame, locate), diagnose=read_in_python)
+    return replace(frame_part(source.name, frame, locate), diagnose=read_in_python, is_text=True)
 
 
 def _as_text(records: list[dict[str, Any]]) -> pl.Struct:

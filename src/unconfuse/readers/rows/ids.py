@@ -6,7 +6,9 @@ from numpy.typing import NDArray
 
 from unconfuse.model.observations import mixed
 
+Hashes = NDArray[np.uint64]
 EMPTY = np.uint64(0)
+_NO_VALUE = ["", "NA", "N/A", "NaN", "nan", "null", "NULL", "None"]
 
 
 def hashed(ids: pl.Series) -> NDArray[np.uint64]:
@@ -29,3 +31,19 @@ def hashed(ids: pl.Series) -> NDArray[np.uint64]:
         chosen = slice(None) if everyone else longer
         hashes[chosen] = mixed(hashes[chosen] ^ words)
     return hashes
+
+
+def quickly_hashed(column: pl.Expr, sample: pl.Series, parts: int) -> pl.Expr:
+    """Several times as fast, for values that are only compared within one table."""
+    blanks = pl.Series([None, float("nan")] if sample.dtype.is_float() else [None], dtype=sample.dtype)
+    if not sample.dtype.is_numeric():
+        column, blanks = column.cast(pl.String), pl.Series([None, *_NO_VALUE])
+        if parts > 1 or sample.cast(pl.String).str.contains(r"^\s|\s$|\.0$").any():
+            column = column.str.strip_chars().str.strip_suffix(".0")
+    blank_hashes = blanks.hash().to_numpy()
+
+    def with_empties(hashes: pl.Series) -> pl.Series:
+        values = hashes.to_numpy()
+        return pl.Series((values | np.uint64(1)) * ~np.isin(values, blank_hashes))
+
+    return column.hash().map_batches(with_empties, pl.UInt64, is_elementwise=True)

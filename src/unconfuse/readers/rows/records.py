@@ -9,14 +9,17 @@ import polars as pl
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.limits import MAX_ROWS
 from unconfuse.model.observations import Amounts, Flags, Floats, Ints
+from unconfuse.readers.columns.design import GROUP
 from unconfuse.readers.columns.numbers import as_count, as_number, is_continuous
 from unconfuse.readers.columns.roles import Roles
-from unconfuse.readers.rows.ids import hashed
-from unconfuse.readers.table import ROW, Table
+from unconfuse.readers.rows.ids import hashed, quickly_hashed
+from unconfuse.readers.rows.repeats import Watch
+from unconfuse.readers.table import ROW, Table, part_number
 from unconfuse.spelling import cleaned
 from unconfuse.wording.phrases import quoted
 
 _OURS = "unconfuse"  # categories that hold exactly one column's values
+PART = "part"
 LABEL_ROLES = ("actual", "predicted")
 
 
@@ -80,7 +83,9 @@ class Records:
     frame: pl.DataFrame
     origins: Callable[[Ints], list[int]]  # where in the table chosen records are
     in_row_order: bool
-    order: Ints | None = None  # of the table's rows, where a join changed it
+    table_rows: int
+    order: Ints | None = None  # of the table's rows, where a join or a choice of rows changed it
+    saw_repeats: bool = False  # in a column that was only watched
 
     def __len__(self) -> int:
         return self.frame.height
@@ -89,9 +94,17 @@ class Records:
         return self.table.places(self.origins(np.array([record])))[0]
 
     def reordered(self, order: Ints) -> "Records":
+        origins = self.origins  # and not self, whose frame can then be freed
         return replace(
-            self, frame=self.frame.rechunk()[order], order=order, origins=lambda records: self.origins(order[records])
+            self,
+            frame=self.frame.rechunk()[order],
+            order=order if self.order is None else self.order[order],
+            origins=lambda records: origins(order[records]),
         )
+
+    def aligned(self, values: Floats) -> Floats:
+        """Values for each row of the table, as values for each record."""
+        return values if self.order is None else values[self.order]
 
     def labels(self, role: str, most: int | None = None) -> Labels | None:
         """None if there are more than `most` distinct values, which is known before any is cleaned."""
@@ -110,31 +123,34 @@ class Records:
         return [text[origin] for origin in origins]
 
 
-def load_records(table: Table, roles: Roles, *, each_row: bool, with_ids: bool = False) -> Records:
-    wanted = {
-        role: name for role, name in roles.columns.items() if role != "probabilities" and (with_ids or role != "id")
-    }
-    source = table.select(wanted)
-    values = {role: _value(role, table, name, each_row) for role, name in wanted.items()}
-    frame = source.select(ROW, **values)
+def load_records(
+    table: Table, roles: Roles, *, each_row: bool, with_ids: bool = False, watched: Sequence[Watch] = ()
+) -> Records:
+    """`with_ids` hashes the ids in the way that lets them be compared with another table's."""
+    wanted = {role: name for role, name in roles.columns.items() if role != "probabilities"} | roles.design
+    source = table.select(wanted | {f"watched {at}": watch.name for at, watch in enumerate(watched)})
+    values = {role: _value(role, table, name, each_row, with_ids) for role, name in wanted.items()}
+    watching = {f"watched {at}": watch.over(f"watched {at}") for at, watch in enumerate(watched)}
     if each_row:
-        collected = frame.select(*values or [ROW]).collect(engine="streaming")
-        records = Records(
-            table,
-            roles,
-            collected,
-            lambda chosen: source.select(pl.col(ROW).gather(chosen)).collect()[ROW].to_list(),
-            True,
-        )
+        parts = {PART: part_number(pl.col(ROW))} if len(table.parts) > 1 else {}
+        collected = source.select(**(values | parts | watching or {ROW: pl.col(ROW)})).collect(engine="streaming")
     else:
-        collected = _counted(frame, list(values)).collect(engine="streaming").sort(ROW)
-        records = Records(table, roles, collected, lambda chosen: collected[ROW].gather(chosen).to_list(), False)
+        rows = source.select(ROW, **values, **watching)
+        collected = _counted(rows, list(values), list(watching)).collect(engine="streaming").sort(ROW)
     if collected.is_empty():
         raise UnconfuseError(f"{table.name} has no rows. Check the job that makes it.")
-    return records
+    known = None if each_row else collected[ROW]
+
+    def origins(chosen: Ints) -> list[int]:
+        if known is None:
+            return source.select(pl.col(ROW).gather(chosen)).collect()[ROW].to_list()
+        return known.gather(chosen).to_list()
+
+    saw_repeats = any(watch.saw_repeats() for watch in watched)
+    return Records(table, roles, collected, origins, each_row, collected.height, saw_repeats=saw_repeats)
 
 
-def _value(role: str, table: Table, name: str, each_row: bool) -> pl.Expr:
+def _value(role: str, table: Table, name: str, each_row: bool, with_ids: bool) -> pl.Expr:
     column = pl.col(role)
     if role == "count":
         return _not_negative(as_count(column, table.sample(name), table.parts[0].comma_is_separator))
@@ -145,6 +161,8 @@ def _value(role: str, table: Table, name: str, each_row: bool) -> pl.Expr:
     dtype = table.dtype(name)
     if dtype.is_nested():
         return _one_hot(column, table, name, role)
+    if role.startswith(GROUP) or (role == "id" and not with_ids):
+        return quickly_hashed(column, table.sample(name), len(table.parts))
     if role == "id":  # Hashed as they stream, so that their text is never all in memory.
         return column.map_batches(lambda ids: pl.Series(hashed(ids)), pl.UInt64, is_elementwise=True)
     if not each_row or dtype != pl.String or (role not in LABEL_ROLES and is_continuous(table.sample(name))):
@@ -170,7 +188,7 @@ def _one_hot(column: pl.Expr, table: Table, name: str, role: str) -> pl.Expr:
     return hot(column)
 
 
-def _counted(frame: pl.LazyFrame, roles: Sequence[str]) -> pl.LazyFrame:
+def _counted(frame: pl.LazyFrame, roles: Sequence[str], watched: Sequence[str]) -> pl.LazyFrame:
     keys = [role for role in LABEL_ROLES if role in roles]
     rows = pl.col("count") if "count" in roles else None
     totals = {"rows": pl.len().cast(pl.Float64) if rows is None else rows.sum()}
@@ -179,7 +197,9 @@ def _counted(frame: pl.LazyFrame, roles: Sequence[str]) -> pl.LazyFrame:
         weighing = pl.col("weight").sign() if rows is None else pl.col("weight").sign() * rows
         totals = {"rows": weighing.sum(), "mass": mass.sum(), "squares": (mass * pl.col("weight")).sum()}
     unreadable = {role: pl.col(role).null_count() for role in ("count", "weight") if role in roles}
-    return frame.group_by(keys).agg(pl.col(ROW).min(), **totals, **unreadable)
+    return frame.group_by(keys).agg(
+        pl.col(ROW).min(), *(pl.col(name).any() for name in watched), **totals, **unreadable
+    )
 
 
 def amounts_of(*tables: Records) -> Amounts:

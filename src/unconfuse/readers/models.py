@@ -1,0 +1,78 @@
+"""An experiment's files as tables, and those as observations. Importing this loads polars."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+
+import polars as pl
+
+from unconfuse.config.models import Experiment
+from unconfuse.environment import defaulting
+from unconfuse.errors import UnconfuseError
+from unconfuse.model.observations import Observations
+from unconfuse.readers.columns.roles import known_column_test
+from unconfuse.readers.formats.layout import Hints
+from unconfuse.readers.formats.opening import open_table, unreadable
+from unconfuse.readers.labels.classes import Classes
+from unconfuse.readers.rows.pooling import check_one_setting, check_one_split
+from unconfuse.readers.rows.selecting import Tables, by_model, model_columns, selected
+from unconfuse.readers.single_label import read_single_label
+from unconfuse.readers.sources import Source
+from unconfuse.readers.table import Table
+from unconfuse.threads import refuse_forked_child
+from unconfuse.wording.phrases import listed, quoted
+
+
+def open_models(
+    sources: dict[str, list[Source]], given: Mapping[str, Table], declared: Classes | None, settings: Experiment
+) -> dict[str | None, Callable[[bool], Observations]]:
+    """A way to read each model in the files, given whether it will be paired. A lone model has no name."""
+    refuse_forked_child()
+    hints = Hints(settings, known_column_test(settings))
+    predictions = given.get("predictions") or open_table(sources["predictions"], hints)
+    truth = open_table(sources["truth"], hints) if sources["truth"] else given.get("truth")
+    with _reading(predictions, truth):
+        chosen = selected(predictions, truth, settings)
+        for each in filter(None, chosen):
+            check_one_split(each, settings)
+        columns = model_columns(*chosen, settings)
+        models = by_model(*chosen, columns) if columns else {}
+    notes = [
+        f"Only rows whose `{name}` is {listed([quoted(value) for value in values], 8, last='or')} were read."
+        for name, values in settings.where.items()
+    ]
+
+    def read(tables: Callable[[], Tables], paired: bool) -> Observations:
+        with _reading(predictions, truth):
+            own = tables()
+            check_one_setting(*own, settings)
+            if settings.task == "multilabel":
+                from unconfuse.readers.multi_label import read_multi_label
+
+                seen = read_multi_label(*own, declared, settings, paired)
+            else:
+                seen = read_single_label(*own, declared, settings, paired)
+        found = seen.reading.columns | ({"model": ", ".join(columns)} if columns else {})
+        return replace(seen, reading=replace(seen.reading, columns=found, notes=notes + seen.reading.notes))
+
+    return {name: partial(read, tables) for name, tables in models.items()} or {None: partial(read, lambda: chosen)}
+
+
+@contextmanager
+def _reading(predictions: Table, truth: Table | None) -> Iterator[None]:
+    try:
+        # By default polars holds hundreds of megabytes of text. Small chunks stay in the cache, and are faster.
+        with defaulting("POLARS_CSV_CHUNK_SIZE", "2000000"):
+            yield
+    except (pl.exceptions.PolarsError, OSError) as error:
+        for part in (part for each in (predictions, truth) if each for part in each.parts):
+            try:
+                part.diagnose() if part.diagnose else part.frame.select(pl.all().null_count()).collect()
+            except (pl.exceptions.PolarsError, OSError) as own_error:
+                raise unreadable(part.name, own_error) from error
+        raise UnconfuseError(
+            f"{predictions.name}: a column holds a kind of value that cannot be used. Labels must be text, numbers or "
+            "booleans, of the same kind in every part.",
+            private=f"({str(error).splitlines()[0]})",
+        ) from error

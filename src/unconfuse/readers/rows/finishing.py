@@ -1,0 +1,109 @@
+"""The last step of reading: which records are evaluated, in what order, and with what slices, groups and names."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from unconfuse.config.models import Experiment
+from unconfuse.errors import UnconfuseError
+from unconfuse.model.observations import Flags, Ints, Observations, Slicing
+from unconfuse.readers.columns.roles import Roles, is_id_name
+from unconfuse.readers.rows.design import Design, find_design
+from unconfuse.readers.rows.loading import Loaded
+from unconfuse.readers.rows.pooling import check_repeats_are_no_grid
+from unconfuse.readers.rows.records import Records
+from unconfuse.readers.rows.slicing import check_names_no_rows
+from unconfuse.wording.phrases import plural
+
+
+@dataclass(frozen=True)
+class RowNames:
+    """Names records by id, else by line. It holds no column of the table, so that keeping it costs no memory."""
+
+    records: Records
+    order: Ints | None
+
+    @classmethod
+    def of(cls, loaded: Loaded, design: Design) -> "RowNames":
+        named = (
+            each for each in loaded.tables if each.roles.columns.get("id") not in (None, design.columns.get("group"))
+        )
+        records = next(named, None) or replace(loaded.predictions, roles=Roles())
+        return cls(replace(records, frame=records.frame.clear()), design.order)
+
+    def __call__(self, chosen: Ints) -> list[str]:
+        chosen = chosen if self.order is None else self.order[chosen]
+        if "id" in self.records.roles:
+            return self.records.as_written("id", chosen)
+        return self.records.table.places(self.records.origins(chosen))
+
+
+def finished(
+    observations: Observations, loaded: Loaded, settings: Experiment, bad: Flags, unparsed: Flags | None
+) -> Observations:
+    """Leave out what `invalid: drop` and counts or weights of 0 leave out, and add the design, slices and row names."""
+    amounts, reading = observations.amounts, observations.reading
+    dropped = bad if settings.invalid == "drop" else np.zeros_like(bad)
+    gone = dropped if amounts.one_each else dropped | (amounts.rows == 0)
+    design = find_design(loaded, settings, _truths(observations), gone)
+    if design.repeated_ids > len(gone) / design.copies / 3 and "group" not in design.columns:
+        check_repeats_are_no_grid(loaded.predictions.table, loaded.predictions.roles, settings)
+    lost = round(amounts.rows[design.runs.incomplete if design.runs else dropped].sum())
+    if design.runs and lost:
+        design.notes.append(f"Some run has no usable row for {plural(lost, 'case')}, which every run leaves out.")
+    if (order := design.order) is not None:
+        observations = replace(
+            observations,
+            actual=observations.actual[order],
+            predicted=observations.predicted[order],
+            amounts=amounts[order],
+            scores=observations.scores[order],
+            ids=None
+            if observations.ids is None or (design.runs and not design.runs.by_id)
+            else observations.ids[order],
+        )
+    if not observations.amounts.mass.any():
+        raise UnconfuseError(
+            f"{loaded.predictions.table.name}: no row is left to evaluate: each was dropped as invalid, or has a count "
+            "or weight of 0. Check `classes` and `columns`."
+        )
+    reading = replace(
+        reading,
+        dropped=lost,
+        unparsed=0 if unparsed is None else round(amounts.rows[unparsed].sum()),
+        repeated_ids=design.repeated_ids,
+        columns=reading.columns | design.columns,
+        notes=reading.notes + design.notes,
+    )
+    return replace(
+        observations,
+        reading=reading,
+        groups=design.groups,
+        runs=design.runs.names if design.runs else [],
+        folds=design.folds,
+        slices=_slices(observations, loaded, settings, design),
+        identify=RowNames.of(loaded, design) if settings.mistakes else None,
+    )
+
+
+def _truths(observations: Observations) -> Ints:
+    if observations.actual.ndim == 1:
+        return observations.actual
+    return np.asarray(observations.actual @ np.random.default_rng(0).integers(1 << 46, size=len(observations.classes)))
+
+
+def _slices(observations: Observations, loaded: Loaded, settings: Experiment, design: Design) -> dict[str, Slicing]:
+    result = {}
+    for name, slices in loaded.slices(settings, design.order).items():
+        records, column = loaded.slice_source(name)
+        if column == design.columns.get("group"):
+            raise UnconfuseError(
+                f"{records.table.name}: the slice `{name}` is the group, whose values are never printed. Slice by "
+                "another column or, if they may be shown, by a copy of it under another name.",
+                setting="slices",
+            )
+        if column != design.columns.get("run"):  # Each run is shown anyway.
+            is_id = is_id_name(column, settings) and column != design.columns.get("fold")
+            check_names_no_rows(slices, name, records.table.name, observations.amounts, is_id, design.copies)
+            result[name] = slices
+    return result

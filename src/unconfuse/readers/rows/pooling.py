@@ -1,0 +1,187 @@
+"""Rows that are not one test set: several models, splits, epochs or settings in one table."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import polars as pl
+
+from unconfuse.config.models import Experiment
+from unconfuse.errors import UnconfuseError
+from unconfuse.model.limits import MAX_EXPERIMENTS
+from unconfuse.readers.columns.design import declared_column
+from unconfuse.readers.columns.numbers import as_count, as_number
+from unconfuse.readers.columns.roles import DESIGN_NAMES, USUAL_NAMES, Roles, likeliest_id
+from unconfuse.readers.rows.repeats import ROWS_TO_TELL, Watch, are_one_sequence
+from unconfuse.readers.table import ROW, Table, column_key
+from unconfuse.spelling import cleaned, in_default_order, number
+from unconfuse.wording.phrases import listed, names
+
+_SPLIT_NAMES = re.compile(r"\w*(split|partition)\w*|(data|sub|eval)?set(name|type)?|phase|stage|mode|usage|k?fold|part")
+_SPLITS = {
+    "test": r"test(ing)?|hold_?out|held_?out|oot",
+    "validation": r"val(id(ation|ate)?)?|dev|eval(uation)?|assessment",
+    "train": r"train(ing)?|analysis",
+}
+_SPLIT_FLAG = re.compile(r"(is|in)?(train|test|holdout)(ing)?(set|flag|mask)?")
+_SETTING_NAMES = re.compile(
+    r"(global|train)?(epoch|step|iter|iteration|checkpoint|ckpt|round|trial)s?(id|num|no|number)?|param\w+|config\w*"
+    r"|lr|learningrate|c|k|alpha|gamma|lambda|sigma|cost|penalty|mixture|mtry|cp|maxdepth|nestimators|trees|dropout"
+    r"|threshold|cutoff|batchsize|weightdecay|algorithm|classifier|estimator|learner|method|variant|experiment\w*"
+    r"|arch(itecture)?|wflowid|model(id|type|version)"
+)
+# What is measured again within a case, so that its rows are a group rather than a grid.
+_OCCASION_NAMES = re.compile(r".*(visit|time|day|week|month|year|date|wave|frame|slice|view|angle|dose|rater).*|age")
+
+
+def may_part_test_sets(name: str) -> bool:
+    return any(pattern.fullmatch(column_key(name)) for pattern in (_SPLIT_NAMES, _SPLIT_FLAG, _SETTING_NAMES))
+
+
+def truth_columns(table: Table, settings: Experiment) -> list[str]:
+    """Whichever columns may hold the truth, before any has been chosen."""
+    if given := settings.columns.actual:
+        wanted = [given] if isinstance(given, str) else given
+        exact = [table.spelling(name) for name in wanted if table.has(name)]
+        return exact or [name for name in table.header if name.lower().startswith(wanted[0].lower())]
+    for pattern in USUAL_NAMES["actual"]:
+        if found := [name for name in table.header if re.fullmatch(pattern, column_key(name))]:
+            return found
+    return [name for name in table.header if table.has(f"{name}_pred") or table.has(f"pred_{name}")]
+
+
+def covers_the_same_cases(name: str, table: Table, truth: Table | None, settings: Experiment) -> bool:
+    """Whether every value of a column has the same cases, by their ids or else by their truths."""
+    if not table.has_throughout(name) or table.sample(name).n_unique() > 0.9 * ROWS_TO_TELL:
+        return False
+    truths = [] if truth else truth_columns(table, settings)
+    id_name = likeliest_id(table, Roles(), settings)
+    count = (given := declared_column("count", settings)) and table.has(given) and table.spelling(given)
+    wanted = {"value": name, **{f"truth {at}": each for at, each in enumerate(truths)}}
+    wanted |= {role: column for role, column in (("id", id_name), ("count", count)) if column}
+    frame = table.select(wanted).with_columns(
+        truth=pl.struct(pl.col(r"^truth \d+$")).hash() if truths else pl.lit(0),
+        rows=as_count(pl.col("count"), table.sample(count), table.parts[0].comma_is_separator) if count else pl.lit(1),
+    )
+    totals = frame.group_by("value", "truth").agg(pl.col("rows").sum(), pl.col(ROW).min()).collect(engine="streaming")
+    totals = totals.filter(pl.col("rows") > 0).sort(ROW)
+    values = totals["value"].unique(maintain_order=True)
+    if not 2 <= len(values) <= MAX_EXPERIMENTS:
+        return False
+    if id_name and Watch(table, id_name).repeats():
+        cases = frame.group_by("id").agg(pl.col("value", "truth").n_unique(), pl.len()).collect(engine="streaming")
+        is_shared = cases.filter(pl.col("value") > len(values) / 2)["len"].sum() > cases["len"].sum() / 2
+        if is_shared and (cases["truth"] > 1).sum() <= 0.02 * len(cases):
+            return True
+        id_name = None
+    if truth:
+        if truth.has(name):
+            return covers_the_same_cases(truth.spelling(name), truth, None, settings)
+        return bool((totals["rows"] == truth.height()).all())
+    by_truth = totals.group_by("truth").agg(pl.len(), spread=pl.col("rows").max() - pl.col("rows").min())
+    if not id_name and len(by_truth) > 1 and (by_truth["len"] == len(values)).all() and not by_truth["spread"].sum():
+        return True
+    one, other = (
+        frame.filter(pl.col("value").eq_missing(value)).select("truth").head(ROWS_TO_TELL).collect()["truth"].to_numpy()
+        for value in values[:2]
+    )
+    return not count and are_one_sequence(one, other)
+
+
+def _unexplained(table: Table, settings: Experiment) -> list[str]:
+    """The columns that the config gives no part, and does not select or slice by."""
+    given = [value for _, value in settings.columns if value]
+    mentioned = [*(name for value in given for name in ([value] if isinstance(value, str) else value))]
+    keys = {column_key(name) for name in (*mentioned, *settings.where, *settings.slices)}
+    labels = re.compile("|".join((*USUAL_NAMES["actual"], *USUAL_NAMES["predicted"])))
+    return [name for name in table.header if (key := column_key(name)) not in keys and not labels.fullmatch(key)]
+
+
+def _split_of(value: str) -> str | None:
+    pattern = r"(?:{})(?:[\W_]?(?:set|data|split|\d+|[ab]))?"
+    return next((kind for kind, words in _SPLITS.items() if re.fullmatch(pattern.format(words), value, re.I)), None)
+
+
+def check_one_split(table: Table, settings: Experiment) -> None:
+    first = table.first_texts() if table.is_narrow else {}
+    for name in _unexplained(table, settings):
+        is_named = _SPLIT_FLAG.fullmatch(column_key(name)) or _SPLIT_NAMES.fullmatch(column_key(name))
+        for kept in _splits_in(table, name) if is_named or _split_of(first.get(name, "").strip()) else ():
+            raise UnconfuseError(
+                f"{table.name}: `{name}` shows that the rows are from several splits, such as training and test, and "
+                f"pooled figures would describe none. Keep one with `where: {{{name}: {kept}}}`. To pool them all the "
+                "same, list every value there."
+            )
+    words = [set(map(_split_of, re.split(r"[\W_]+", part.name))) - {None} for part in table.parts[:MAX_EXPERIMENTS]]
+    if len(settings.predictions or ()) == 1 and {"train"} in words and ({"test"} in words or {"validation"} in words):
+        raise UnconfuseError(
+            f"{table.name}: the files' names show that some hold training rows and some do not. Name only the test "
+            "set's files in `predictions`. To pool them all the same, list each one.",
+            setting="predictions",
+        )
+
+
+def _splits_in(table: Table, name: str) -> Iterator[str]:
+    """The value to keep, if the column holds several splits."""
+    flag = _SPLIT_FLAG.fullmatch(column_key(name))
+    if not table.has_throughout(name):
+        return
+    start = [cleaned(value) for value in table.sample(name).unique().head(20).cast(pl.String)]
+    if flag and flag[1] and {value.lower() for value in start} <= {"0", "1", "true", "false"}:
+        values = sorted(map(cleaned, table.distinct(name).drop_nulls()), key=str.lower)
+        if len(values) == 2:
+            yield values[flag[2] != "train"]
+    elif start and all(map(_split_of, filter(None, start))) and any(start):
+        kinds = {kind: cleaned(value) for value in table.distinct(name) if (kind := _split_of(cleaned(value)))}
+        if len(kinds) > 1:
+            yield next(kinds[kind] for kind in _SPLITS if kind in kinds)
+
+
+def check_one_setting(table: Table, truth: Table | None, settings: Experiment) -> None:
+    named = [name for name in _unexplained(table, settings) if _SETTING_NAMES.fullmatch(column_key(name))]
+    _refuse_grid([name for name in named if covers_the_same_cases(name, table, truth, settings)], table)
+
+
+def check_repeats_are_no_grid(table: Table, roles: Roles, settings: Experiment) -> None:
+    """Ids repeat under a column of any name whose numbers are no count from 0 or 1, as a parameter's rarely are."""
+    if not table.is_narrow or "id" not in roles:
+        return
+    design, free = re.compile("|".join(DESIGN_NAMES.values())), set(roles.free(table))
+    grid = []
+    for name in _unexplained(table, settings):
+        key = column_key(name)
+        if (
+            name not in free
+            or design.fullmatch(key)
+            or _OCCASION_NAMES.fullmatch(key)
+            or not table.has_throughout(name)
+        ):
+            continue
+        sample = table.sample(name)
+        if sample.to_frame().select(as_number(pl.first(), sample)).to_series().has_nulls():
+            continue
+        if _shares_ids(name, table, roles["id"]):
+            values = sorted(number(cleaned(value)) or 0 for value in table.distinct(name))
+            grid += [name] if values[0] > 1 or values != [values[0] + step for step in range(len(values))] else []
+    _refuse_grid(grid, table)
+
+
+def _shares_ids(name: str, table: Table, id_name: str) -> bool:
+    frame = table.select({"value": name, "id": id_name}).select("value", "id")
+    values, ids, pairs = frame.select(pl.all().n_unique(), pairs=pl.struct(pl.all()).n_unique()).collect().row(0)
+    return bool(ids > 2 and values > 1 and pairs > 0.98 * values * ids)
+
+
+def _refuse_grid(columns: Sequence[str], table: Table) -> None:
+    if not columns:
+        return
+    values = {name: in_default_order(map(cleaned, table.distinct(name))) for name in columns}
+    example = ", ".join(
+        f"{name}: {own[-1] if number(own[-1]) is not None else 'VALUE'}" for name, own in values.items()
+    )
+    model = columns[0] if len(columns) == 1 else f"[{', '.join(columns)}]"
+    raise UnconfuseError(
+        f"{table.name}: the same cases are scored under each value of {listed([f'`{name}`' for name in columns])}, and "
+        f"pooled figures would describe no model. Keep one with, say, `where: {{{example}}}`, or compare them with "
+        f"`columns: {{model: {model}}}`. To pool them all the same, list every value under `where`.",
+        private=" ".join(f"`{name}` holds {names(own, 8)}." for name, own in values.items()),
+    )
