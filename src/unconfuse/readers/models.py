@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import polars as pl
 
@@ -23,12 +24,20 @@ from unconfuse.readers.table import Table
 from unconfuse.threads import refuse_forked_child
 from unconfuse.wording.phrases import listed, quoted
 
+_ENDINGS_OF_LOGS = (".json", ".jsonl", ".eval")
+
 
 def open_models(
     sources: dict[str, list[Source]], given: Mapping[str, Table], declared: Classes | None, settings: Experiment
 ) -> dict[str | None, Callable[[bool], Observations]]:
     """A way to read each model in the files, given whether it will be paired. A lone model has no name."""
     refuse_forked_child()
+    log = None
+    if any(source.suffix in _ENDINGS_OF_LOGS for source in sources["predictions"][:1]):
+        from unconfuse.readers.logs.tabling import tabled_logs
+
+        if log := tabled_logs(sources["predictions"], declared, settings):
+            given, declared, settings = {"predictions": log.table}, log.classes, log.settings
     hints = Hints(settings, known_column_test(settings))
     predictions = given.get("predictions") or open_table(sources["predictions"], hints)
     truth = open_table(sources["truth"], hints) if sources["truth"] else given.get("truth")
@@ -37,13 +46,13 @@ def open_models(
         for each in filter(None, chosen):
             check_one_split(each, settings)
         columns = model_columns(*chosen, settings)
-        models = by_model(*chosen, columns) if columns else {}
+        models: Mapping[Any, Callable[[], Tables]] = by_model(*chosen, columns) if columns else {}
     notes = [
         f"Only rows whose `{name}` is {listed([quoted(value) for value in values], 8, last='or')} were read."
         for name, values in settings.where.items()
     ]
 
-    def read(tables: Callable[[], Tables], paired: bool) -> Observations:
+    def read(name: str | None, tables: Callable[[], Tables], paired: bool) -> Observations:
         with _reading(predictions, truth):
             own = tables()
             check_one_setting(*own, settings)
@@ -53,10 +62,11 @@ def open_models(
                 seen = read_multi_label(*own, declared, settings, paired)
             else:
                 seen = read_single_label(*own, declared, settings, paired)
+        seen = log.completed(seen, name) if log else seen
         found = seen.reading.columns | ({"model": ", ".join(columns)} if columns else {})
         return replace(seen, reading=replace(seen.reading, columns=found, notes=notes + seen.reading.notes))
 
-    return {name: partial(read, tables) for name, tables in models.items()} or {None: partial(read, lambda: chosen)}
+    return {name: partial(read, name, tables) for name, tables in (models or {None: lambda: chosen}).items()}
 
 
 @contextmanager

@@ -1,0 +1,1 @@
+"""The logs of tools that evaluate language models, as an ordinary table."""
