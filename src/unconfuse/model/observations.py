@@ -175,6 +175,7 @@ class Observations:
     scores: Scores = field(default_factory=Scores)
     slices: dict[str, Slicing] = field(default_factory=dict)
     costs: Costs | None = None
+    multilabel: bool = False
     no_answer: int | None = None  # the class, always the last, that stands for a missing answer
     groups: Grouping | None = None
     runs: list[str] = field(default_factory=list)  # The records are a block for each, of the same cases in one order.
@@ -182,10 +183,6 @@ class Observations:
     in_row_order: bool = False
     ids: NDArray[np.uint64] | None = None  # hashed
     identify: Callable[[Ints], list[str]] | None = None  # the id or line of chosen records
-
-    @property
-    def multilabel(self) -> bool:
-        return self.actual.ndim == 2
 
 
 def matching_order(wanted: NDArray[np.uint64], given: NDArray[np.uint64]) -> Ints | None:

@@ -71,6 +71,7 @@ def read_multi_label(
         amounts=loaded.amounts,
         reading=Reading(columns=labelled.columns | loaded.columns(), notes=[*loaded.notes, *labelled.notes]),
         scores=labelled.scores,
+        multilabel=True,
         no_answer=labelled.no_answer,
         in_row_order=loaded.one_row_each,
         ids=loaded.ids,

@@ -87,7 +87,7 @@ def finished(
 
 
 def _truths(observations: Observations) -> Ints:
-    if observations.actual.ndim == 1:
+    if not observations.multilabel:
         return observations.actual
     return np.asarray(observations.actual @ np.random.default_rng(0).integers(1 << 46, size=len(observations.classes)))
 
