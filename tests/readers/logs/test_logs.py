@@ -199,3 +199,11 @@ def test_the_config_that_init_prints_gives_the_same(project):
     report = unconfuse.build(config, project.folder, ["junit"])
     accuracies = [each.metrics["accuracy"].value for each in report.experiments.values()]
     assert accuracies == pytest.approx(list(REPORTED["promptfoo-grid"].values()))
+
+
+def test_a_log_that_was_saved_again_reads_the_same(project):
+    array = project.write("array.jsonl", json.dumps(lines_of("lm-eval-choices.jsonl.gz"), indent=2))
+    log = json.loads(text_of("inspect-scorers.json.gz"))
+    backwards = project.write("backwards.json", json.dumps(dict(reversed(log.items()))))
+    for path, original in ((array, "lm-eval-choices.jsonl.gz"), (backwards, "inspect-scorers.json.gz")):
+        assert read(path).experiments[0].cells == read(original).experiments[0].cells

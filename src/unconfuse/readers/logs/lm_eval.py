@@ -12,7 +12,7 @@ from unconfuse.errors import UnconfuseError
 from unconfuse.readers.logs.samples import Log, Sample, as_mark, letter, no_classification, only_truth, scalars
 
 TOOL = "lm-evaluation-harness"
-_OWN_KEYS = {"doc_id", "doc", "target", "arguments", "resps", "filtered_resps", "filter", "metrics"}
+TELLING_KEYS = {"doc_id", "target", "filtered_resps"}
 _ACCURACIES = ("acc", "acc_norm", "exact_match")
 
 
@@ -36,7 +36,7 @@ def read(records: Iterable[dict[str, Any]], name: str) -> Log:
 
 def _metric(record: dict[str, Any]) -> str | None:
     """A task with code of its own may give its accuracy any name."""
-    named = (key for key in record if key not in _OWN_KEYS and re.search(r"(\b|_)(acc|accuracy|em)(\b|_)", key))
+    named = (key for key in record if re.search(r"(\b|_)(acc|accuracy|em)(\b|_)", key))
     return next((key for key in (*_ACCURACIES, *named) if isinstance(record.get(key), int | float)), None)
 
 

@@ -15,7 +15,7 @@ from unconfuse.readers.sources import DECOMPRESSION_ERRORS, Source
 
 _BYTES_TO_TELL_BY = 1 << 16
 _MAY_BE_LINES = re.compile(rb'"(doc_id|promptIdx|gradingResult)"\s*:')
-_MAY_BE_A_DOCUMENT = re.compile(rb'"(eval|results)"\s*:\s*\{')
+_MAY_BE_A_DOCUMENT = re.compile(rb'"(eval|results|doc)"\s*:\s*\{|"(reductions|epoch|promptIdx|filtered_resps)"\s*:')
 _BESIDE_LOGS = re.compile(r"results_.*\.json|logs\.json|listing\.json|eval-set\.json")
 
 
@@ -41,10 +41,9 @@ def _read(source: Source) -> Log | None:
             return inspect_ai.read_archive(source)
         with source.open() as file:
             start = file.read(_BYTES_TO_TELL_BY)
+        is_one_document = source.suffix == ".json" or start.lstrip().startswith(b"[")
         log = _from_lines(source) if _MAY_BE_LINES.search(start.lstrip().partition(b"\n")[0]) else None
-        return log or (
-            _from_document(source) if source.suffix == ".json" and _MAY_BE_A_DOCUMENT.search(start) else None
-        )
+        return log or (_from_document(source) if is_one_document and _MAY_BE_A_DOCUMENT.search(start) else None)
     except (OSError, *DECOMPRESSION_ERRORS, *inspect_ai.DAMAGE) as error:
         raise unreadable(source.name, error) from error
     except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
@@ -71,7 +70,7 @@ def _from_lines(source: Source) -> Log | None:
     except (UnconfuseError, RecursionError):  # It is for the general reader to explain.
         return None
     keys = first.keys() if isinstance(first, dict) else set()
-    if keys >= {"doc_id", "target", "filtered_resps"}:
+    if keys >= lm_eval.TELLING_KEYS:
         return lm_eval.read(chain([first], records), source.name)
     return promptfoo.read(chain([first], records), source.name) if keys >= {"promptIdx", "success", "vars"} else None
 
@@ -81,6 +80,8 @@ def _from_document(source: Source) -> Log | None:
         document = json.loads(source.read())
     except (ValueError, RecursionError):
         return None
+    if isinstance(document, list) and isinstance(document[0], dict) and document[0].keys() >= lm_eval.TELLING_KEYS:
+        return lm_eval.read(document, source.name)
     if not isinstance(document, dict):
         return None
     if isinstance(document.get("eval"), dict) and document.keys() & {"samples", "status"}:
