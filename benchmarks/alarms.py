@@ -8,9 +8,9 @@ from itertools import product
 import numpy as np
 from simulated import Population
 
-from unconfuse.compute.comparison import compare
-from unconfuse.compute.experiment import evaluate
-from unconfuse.compute.pairing import choose_baselines
+from unconfuse.compute.analysis.experiment import evaluate
+from unconfuse.compute.comparison.changes import compare
+from unconfuse.compute.comparison.pairing import choose_baselines
 from unconfuse.config.models import Experiment
 from unconfuse.model.observations import Amounts, Observations
 

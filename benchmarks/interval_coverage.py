@@ -8,12 +8,12 @@ from itertools import product
 import numpy as np
 from simulated import Population, evaluated
 
-from unconfuse.compute import differences
-from unconfuse.compute.comparison import difference, headline_test
-from unconfuse.compute.intervals import effective_size
-from unconfuse.compute.matrix_metrics import PER_CLASS_METRICS
-from unconfuse.compute.metrics import HEADLINE_CHOICES, METRICS
-from unconfuse.compute.pairing import Pair
+from unconfuse.compute.arithmetic import effective_size
+from unconfuse.compute.comparison.metric_changes import difference, headline_test
+from unconfuse.compute.comparison.pairing import Pair
+from unconfuse.compute.inference import differences
+from unconfuse.compute.metrics.catalogue import HEADLINE_CHOICES, METRICS
+from unconfuse.compute.metrics.matrix import PER_CLASS_METRICS
 
 SETTINGS = list(product((2, 10, 100), (100, 1_000, 10_000, 100_000), Population.KINDS))
 

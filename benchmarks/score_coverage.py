@@ -13,10 +13,12 @@ from interval_coverage import report
 from scipy.sparse import csr_array
 from scipy.special import expit, softmax
 
-from unconfuse.compute import differences
-from unconfuse.compute.metrics import METRICS
-from unconfuse.compute.sample import Outcomes, Sample, Task
+from unconfuse.compute.inference import differences
+from unconfuse.compute.metrics.catalogue import METRICS
+from unconfuse.compute.outcomes import Outcomes
+from unconfuse.compute.sample import Sample
 from unconfuse.model.observations import Amounts, Costs, Scores
+from unconfuse.model.task import Task
 
 TASKS, KINDS = ("2 classes", "10 classes", "6 labels"), ("even", "rare class", "near perfect", "overconfident")
 SETTINGS = list(product(TASKS, (100, 1_000, 10_000), KINDS))

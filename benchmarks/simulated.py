@@ -5,10 +5,12 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from unconfuse.compute.experiment import Evaluated
-from unconfuse.compute.metrics import METRICS
-from unconfuse.compute.sample import Outcomes, Sample, Task
+from unconfuse.compute.analysis.evaluated import Evaluated
+from unconfuse.compute.metrics.catalogue import METRICS
+from unconfuse.compute.outcomes import Outcomes
+from unconfuse.compute.sample import Sample
 from unconfuse.model.observations import Amounts
+from unconfuse.model.task import Task
 
 NEIGHBOURS = 3  # A mistake goes to one of the next few classes.
 

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from unconfuse.compute.changes import CHANGE_CHECKS
-from unconfuse.compute.checks import CHECKS
-from unconfuse.compute.matrix_metrics import MATRIX_METRICS
-from unconfuse.compute.metrics import METRICS
+from unconfuse.compute.judgement.change_checks import CHANGE_CHECKS
+from unconfuse.compute.judgement.checks import CHECKS
+from unconfuse.compute.metrics.catalogue import METRICS
+from unconfuse.compute.metrics.matrix import MATRIX_METRICS
 from unconfuse.config import models
 from unconfuse.config.loading import REPORT_WIDE_KEYS
 from unconfuse.render.views.tables.figures import question

@@ -24,6 +24,15 @@ def pairs(text, header="actual,predicted"):
     return header + "\n" + "".join((row.replace("_", " ") + "\n") * int(times or 1) for row, _, times in items)
 
 
+def joint(text):
+    """Two files from "truth,old,new*times"."""
+    rows = [line.split(",") for line in pairs(text).splitlines()[1:]]
+    return {
+        name: {"actual": [row[0] for row in rows], "predicted": [row[at] for row in rows]}
+        for at, name in ((1, "old"), (2, "new"))
+    }
+
+
 def named_cells(experiment):
     return {(experiment.classes[row], experiment.classes[column]): n for row, column, n in experiment.cells}
 

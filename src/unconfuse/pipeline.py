@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from unconfuse.config.loading import format_names
 from unconfuse.errors import UnconfuseError, choices
-from unconfuse.model.results import FORMAT, Comparison, Failure, GateResult, Results, RunStamp
+from unconfuse.model.results import FORMAT, Failure, Results, RunStamp
 from unconfuse.output.documents import SENT_ON_UNREAD, Destination, linked, withdraw, write_documents, write_notices
 from unconfuse.output.failure import NothingReadError, failed_results
 from unconfuse.output.files import refuse_archived
@@ -18,14 +18,11 @@ from unconfuse.run import Run, now
 from unconfuse.version import __version__
 
 if TYPE_CHECKING:
-    from unconfuse.compute.experiment import Evaluated
-    from unconfuse.compute.pairing import Pair
+    from unconfuse.compute.analysis.evaluated import Evaluated
     from unconfuse.config.loading import Job
     from unconfuse.history.past import Past
     from unconfuse.history.summary import ExperimentSummary
     from unconfuse.readers.table import Table
-
-_ALWAYS_DEFINED = ("precision", "recall", "f1", "specificity", "false_positive_rate", "false_negative_rate")
 
 
 def compute(job: Job, run: Run, tables: Mapping[str, Table] = {}) -> Results:
@@ -127,7 +124,7 @@ def render(results: Results, run: Run, to: Destination, templates: Path | None =
 
 
 def _evaluate(job: Job, run: Run, tables: Mapping[str, Table]) -> tuple[list[Evaluated], list[Failure]]:
-    from unconfuse.compute.experiment import evaluate
+    from unconfuse.compute.analysis.experiment import evaluate
     from unconfuse.readers.experiment import open_experiments
 
     _check_names(job)
@@ -160,7 +157,7 @@ def _evaluate(job: Job, run: Run, tables: Mapping[str, Table]) -> tuple[list[Eva
 
 def _check_names(job: Job) -> None:
     """Metrics and findings are named by the compute stage, so the config could not check them."""
-    from unconfuse.compute.metrics import HEADLINE_CHOICES
+    from unconfuse.compute.metrics.catalogue import HEADLINE_CHOICES
 
     for index, settings in enumerate(job.config.experiments):
         if settings.headline not in (None, *HEADLINE_CHOICES):
@@ -168,7 +165,7 @@ def _check_names(job: Job) -> None:
             where = job.where("experiments", index, "headline")
             raise UnconfuseError(f"{where}`{settings.headline}` is not a metric.{hint}")
     for index, gate in enumerate(job.config.gates):
-        from unconfuse.compute.gates import fault_in
+        from unconfuse.compute.judgement.gates import fault_in
 
         if fault := fault_in(gate, {column for each in job.config.experiments for column in each.slices}):
             raise UnconfuseError(job.where("gates", index) + fault)
@@ -196,73 +193,47 @@ def _past(job: Job, run: Run) -> Past | None:
 def _conclude(
     job: Job, run: Run, evaluated: list[Evaluated], failures: list[Failure], past: Past | None
 ) -> tuple[Results, dict[str, ExperimentSummary]]:
-    from unconfuse.compute.comparison import compare
-    from unconfuse.compute.leaderboard import rank
-    from unconfuse.compute.metrics import METRICS
-    from unconfuse.compute.overview import overall_verdict
-    from unconfuse.compute.pairing import UNREAD_HISTORY, choose_baselines, noting_strays
+    from unconfuse.compute.comparison.lookback import Lookback
+    from unconfuse.compute.conclusion import conclude
     from unconfuse.config.presentation import presentation
 
     config = job.config
     run.progress("Comparing")
-    evaluated = [past.with_staleness(each) for each in evaluated] if past else evaluated
-    among_themselves = choose_baselines(evaluated, config.baseline)
-    with_earlier = past.pairs(evaluated) if past else []
-    evaluated = noting_strays(evaluated, config.baseline, among_themselves, with_earlier, bool(config.history))
-    evaluated = [
-        each.with_finding(UNREAD_HISTORY)
-        if config.history and (not past or past.is_blind_to(each.result.name))
-        else each
-        for each in evaluated
-    ]
-    pairs = [*(pair for pair in with_earlier if pair.same_task), *among_themselves]
-    comparisons = compare(pairs)
-    gates, dropped = _gates(job, run, evaluated, list(zip(pairs, comparisons, strict=True)), all_read=not failures)
-    experiments = [each.result for each in evaluated]
-    leaderboards = rank(evaluated, among_themselves, comparisons)
-    summaries = past.summaries(evaluated, comparisons, dropped) if past else {}
-    used = {*_ALWAYS_DEFINED, *(name for experiment in experiments for name in experiment.metrics)}
+    unreadable = Lookback(is_unreadable=True)
+    lookbacks = {each.result.name: past.lookback(each) if past else unreadable for each in evaluated if config.history}
+    conclusion = conclude(config, evaluated, failures, lookbacks)
+    for index, (first, *_) in enumerate(conclusion.gates):
+        if first.code == "no-match":
+            run.errors.append(
+                f"{job.where('gates', index)}the gate “{first.gate}” matches nothing. Check that an experiment "
+                "has its class, slice and metric (precision, recall and F1 need `positive` or a `class`), and that "
+                "`max_drop` has a baseline or `history`."
+            )
+    experiments, summaries, since = [each.result for each in conclusion.experiments], {}, None
+    if past:
+        from unconfuse.history.since import history
+        from unconfuse.history.summary import summaries_of
+
+        summaries = summaries_of(conclusion)
+        since = history(
+            past, experiments, summaries, [each.name for each in experiments] + [each.name for each in failures]
+        )
     results = Results(
         format=FORMAT,
         tool_version=__version__,
         created=past.run.created if past else now(),
         title=config.title or (config.experiments[0].name if len(config.experiments) == 1 else "Classifier report"),
-        verdict=overall_verdict(experiments, comparisons, leaderboards, failures, gates),
+        verdict=conclusion.verdict,
         experiments=experiments,
-        comparisons=comparisons,
-        leaderboards=leaderboards,
-        gates=gates,
-        history=past.history(
-            evaluated, summaries, [each.name for each in experiments] + [each.name for each in failures]
-        )
-        if past
-        else None,
+        comparisons=conclusion.comparisons,
+        leaderboards=conclusion.leaderboards,
+        gates=[each for own in conclusion.gates for each in own],
+        history=since,
         failures=failures,
-        definitions={name: metric.definition for name, metric in METRICS.items() if name in used},
+        definitions=conclusion.definitions,
         presentation=presentation(job),
     )
     return results, summaries
-
-
-def _gates(
-    job: Job, run: Run, evaluated: list[Evaluated], compared: list[tuple[Pair, Comparison]], all_read: bool
-) -> tuple[list[GateResult], set[str]]:
-    """Their results, and the experiments that failed a `max_drop`."""
-    results: list[GateResult] = []
-    dropped: set[str] = set()
-    for index, gate in enumerate(job.config.gates):
-        from unconfuse.compute.gates import check_gate, describe
-
-        own = check_gate(gate, evaluated, compared, job.config.history is not None)
-        if not own and all_read:
-            run.errors.append(
-                f"{job.where('gates', index)}the gate “{describe(gate)}” matches nothing. Check that an experiment "
-                "has its class, slice and metric (precision, recall and F1 need `positive` or a `class`), and that "
-                "`max_drop` has a baseline or `history`."
-            )
-        results += own
-        dropped |= {each.experiment for each in own if gate.max_drop is not None and not each.passed}
-    return results, dropped
 
 
 def _archive(

@@ -114,7 +114,7 @@ def test_every_kind_of_task_compares_with_and_without_its_record(project, conten
 
 
 def test_a_trend_reaches_back_to_the_run_that_tonight_is_compared_with(project, monkeypatch):
-    monkeypatch.setattr("unconfuse.history.past._RUNS_IN_A_TREND", 6)
+    monkeypatch.setattr("unconfuse.history.since._RUNS_IN_A_TREND", 6)
     for day in range(1, 13):
         results = night(project, a=480 - day % 2, options={"date": f"2020-01-{day:02}"})
     trend = results.history.experiments["model"].trend

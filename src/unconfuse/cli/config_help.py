@@ -33,6 +33,6 @@ def starter_config(paths: Sequence[Path]) -> tuple[str, list[str]]:
 
 
 def config_schema() -> str:
-    from unconfuse.compute.metrics import HEADLINE_CHOICES
+    from unconfuse.compute.metrics.catalogue import HEADLINE_CHOICES
 
     return json.dumps(schema.config_schema(HEADLINE_CHOICES), indent=1, ensure_ascii=False) + "\n"

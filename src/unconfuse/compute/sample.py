@@ -1,122 +1,57 @@
-"""Records of actual and predicted classes, and the per-class sums that every matrix metric is made of."""
+"""Records of a test set, how they were sampled, and the per-class sums that every matrix metric is made of."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from unconfuse.compute.intervals import divide, effective_size
-from unconfuse.model.observations import Amounts, Costs, Flags, Floats, Ints, Observations, Scores, grouped
+from unconfuse.compute.arithmetic import divide, effective_size
+from unconfuse.compute.outcomes import LabelSets, Outcomes, Quadrants
+from unconfuse.model.observations import Amounts, Flags, Floats, Ints, Observations, Scores, grouped, sum_by
+from unconfuse.model.task import Task
 
 T = TypeVar("T")
-
-
-class Entries(NamedTuple):
-    """Each time that a record has a class as its truth, as its answer, or as both."""
-
-    record: Ints
-    class_: Ints
-    actual: Flags
-    predicted: Flags
+IMBALANCE_RATIO = 3
+SMALL_SAMPLE = 30
+MIN_ROWS_TO_JUDGE_A_CLASS = 5
 
 
 @dataclass(frozen=True)
-class Outcomes:
-    """Class numbers by record or, in a multi-label task, sparse 0/1 tables of records by classes."""
+class Codes:
+    """A number below `size` for each record."""
 
-    actual: Any
-    predicted: Any
+    codes: Ints
+    size: int
 
-    def __len__(self) -> int:
-        return int(self.actual.shape[0])
-
-    @property
-    def multilabel(self) -> bool:
-        return bool(self.actual.ndim == 2)
-
-    @cached_property
-    def entries(self) -> Entries:
-        if self.multilabel:
-            both = (self.actual + 2 * self.predicted).tocoo()
-            return Entries(both.row, both.col, both.data % 2 == 1, both.data >= 2)
-        right = self.actual == self.predicted
-        wrong = np.flatnonzero(~right)
-        return Entries(
-            np.concatenate([np.arange(len(self)), wrong]),
-            np.concatenate([self.actual, self.predicted[wrong]]),
-            np.arange(len(self) + len(wrong)) < len(self),
-            np.concatenate([right, np.ones(len(wrong), bool)]),
-        )
-
-    @cached_property
-    def truths(self) -> tuple[Ints, Ints, Flags]:
-        """Each true label's record and class, and whether it was found. The order depends on the truth alone."""
-        record, class_, actual, predicted = self.entries
-        chosen = np.flatnonzero(actual)
-        if self.multilabel:
-            chosen = chosen[np.lexsort((class_[chosen], record[chosen]))]
-        return record[chosen], class_[chosen], predicted[chosen]
-
-    @cached_property
-    def right(self) -> Flags:
-        if not self.multilabel:
-            return np.asarray(self.actual == self.predicted)
-        entries = self.entries
-        right = np.ones(len(self), bool)
-        right[entries.record[entries.actual != entries.predicted]] = False
-        return right
-
-
-class Quadrants(NamedTuple):
-    """One class against the rest. A row with no answer is a miss, but is neither a false alarm nor a true negative."""
-
-    tp: Floats
-    fn: Floats
-    fp: Floats
-    tn: Floats
-    negatives: Floats
-    called_negative: Floats
-
-    @classmethod
-    def of(cls, tp: Floats, fn: Floats, fp: Floats, total: float, unanswered: Floats) -> Quadrants:
-        """`unanswered` is the weight of each class's rows that got no answer."""
-
-        def rest(part: Floats) -> Floats:
-            return np.where(total - part > total * 1e-15, total - part, 0.0)
-
-        silent = unanswered.sum() * (np.arange(len(tp)) < len(tp) - unanswered.any())  # The last class is no answer.
-        return cls(tp, fn, fp, rest(tp + fn + fp + silent - unanswered), rest(tp + fn), rest(tp + fp + silent))
-
-    @property
-    def support(self) -> Floats:
-        return self.tp + self.fn
-
-    @property
-    def called(self) -> Floats:
-        return self.tp + self.fp
+    def __getitem__(self, chosen: Ints | Flags) -> Codes:
+        return Codes(self.codes[chosen], self.size)
 
 
 @dataclass(frozen=True)
-class Task:
-    """What the class numbers mean."""
+class Design:
+    """How records depart from independent rows of one model. Inference reads this, and a metric never does."""
 
-    classes: list[str]
-    positive: int | None = None
-    costs: Costs | None = None
-    no_answer: int | None = None  # the class, always the last, that stands for a missing answer
-    prevalence: float | None = None  # of the positive class in production, the rate at which costs are counted
+    units: Codes | None = None  # what is independent: a group, or a case that several runs answered
+    runs: Codes | None = None  # A record of one of R runs counts as 1/R of a row.
+    strata: Codes | None = None  # whose sizes are given, and so add no noise
 
     @property
-    def real_classes(self) -> int:
-        return len(self.classes) - (self.no_answer is not None)
+    def parts(self) -> dict[str, Codes]:
+        return {name: codes for name, codes in vars(self).items() if codes}
 
-    @property
-    def negative(self) -> int | None:
-        return 1 - self.positive if self.positive is not None and self.real_classes == 2 else None
+    def __getitem__(self, chosen: Ints | Flags) -> Design:
+        return Design(**{name: codes[chosen] for name, codes in self.parts.items()})
+
+    def merging(self, columns: Sequence[Codes], amounts: Amounts) -> tuple[list[Ints], Amounts, Design]:
+        """The records that are alike in these columns and in the design, merged."""
+        keys = [*self.parts.values(), *columns]
+        merged, amounts = grouped([each.codes for each in keys], [each.size for each in keys], amounts)
+        parts = {name: Codes(codes, old.size) for (name, old), codes in zip(self.parts.items(), merged, strict=False)}
+        return merged[len(parts) :], amounts, Design(**parts)
 
 
 @dataclass(frozen=True)
@@ -125,34 +60,82 @@ class Sample:
     outcomes: Outcomes
     amounts: Amounts
     scores: Scores = field(default_factory=Scores)
-    fixed_mix: bool = False  # the size of each class is given, so it adds no noise
+    design: Design = field(default_factory=Design)
+    stretch: Stretch | None = None
 
     @classmethod
-    def of(cls, observations: Observations, prevalence: float | None = None) -> Sample:
-        task = Task(observations.classes, observations.positive, observations.costs, observations.no_answer, prevalence)
-        return cls(
-            task, Outcomes(observations.actual, observations.predicted), observations.amounts, observations.scores
-        )
+    def of(cls, seen: Observations, task: Task) -> Sample:
+        outcomes, amounts = Outcomes.of(task, seen.actual, seen.predicted), seen.amounts
+        units, runs = Codes(seen.groups.codes, seen.groups.size) if seen.groups else None, None
+        if seen.runs:
+            cases = len(outcomes) // len(seen.runs)
+            run, case = np.divmod(np.arange(len(outcomes)), cases)
+            units, runs = units or Codes(case, cases), Codes(run, len(seen.runs))
+            amounts = amounts.times(1 / runs.size)
+        return cls(task, outcomes, amounts, seen.scores, Design(units, runs))
 
     @classmethod
     def from_cells(cls, task: Task, cells: Sequence[tuple[int, int, float]], size: float) -> Sample:
-        """From results.json. Weighted cells are taken to hold rows of equal weight, `size` in all."""
+        """From results.json. The cells are taken to hold independent rows of equal weight, `size` in all."""
         actual, predicted, mass = np.array(cells, float).T
         one_row = mass.sum() / size
-        amounts = Amounts.counted(mass) if one_row == 1 else Amounts(mass / one_row, mass, mass * one_row)
+        amounts = Amounts.counted(mass) if abs(one_row - 1) < 1e-12 else Amounts(mass / one_row, mass, mass * one_row)
         return cls(task, Outcomes(actual.astype(int), predicted.astype(int)), amounts)
 
     def __getitem__(self, chosen: Ints | Flags) -> Sample:
-        outcomes = Outcomes(self.outcomes.actual[chosen], self.outcomes.predicted[chosen])
-        return replace(self, outcomes=outcomes, amounts=self.amounts[chosen], scores=self.scores[chosen])
+        return Sample(self.task, self.outcomes[chosen], self.amounts[chosen], self.scores[chosen], self.design[chosen])
+
+    def _merged(self, design: Design) -> Sample:
+        sides = [Codes(self.outcomes.actual, self.size), Codes(self.outcomes.predicted, self.size)]
+        cells, amounts, design = design.merging(sides, self.amounts)
+        merged = Sample(self.task, Outcomes(*cells), amounts, design=design)
+        vars(merged)["condensed"] = merged
+        return merged
+
+    @cached_property
+    def condensed(self) -> Sample:
+        """The fewest records that give a matrix metric the same value and interval."""
+        return self if self.task.multilabel else self._merged(self.design)
 
     @cached_property
     def counted(self) -> Sample:
-        """One record for each cell of the matrix."""
-        if self.outcomes.multilabel:
-            return self
-        cells, amounts = grouped([self.outcomes.actual, self.outcomes.predicted], [self.size] * 2, self.amounts)
-        return Sample(self.task, Outcomes(*cells), amounts, fixed_mix=self.fixed_mix)
+        """One record for each cell of the matrix, in each stratum."""
+        if not self.design.units:
+            return self.condensed
+        design = Design(strata=self.design.strata)
+        return replace(self, design=design) if self.task.multilabel else self.condensed._merged(design)
+
+    @cached_property
+    def cell_of(self) -> Ints:
+        """Each record's place in `counted`."""
+
+        def keys(sample: Sample) -> Ints:
+            stratum = sample.design.strata.codes.astype(np.int64) if sample.design.strata else np.int64(0)
+            return np.asarray((stratum * self.size + sample.outcomes.actual) * self.size + sample.outcomes.predicted)
+
+        if self.task.multilabel:
+            return np.arange(len(self.outcomes))
+        cells = keys(self.counted)
+        return np.minimum(np.searchsorted(cells, keys(self)), len(cells) - 1)
+
+    @cached_property
+    def each_run(self) -> list[Sample]:
+        runs = self.design.runs
+        if runs is None:
+            return [self]
+
+        def alone(own: Sample) -> Sample:
+            amounts = own.amounts.times(runs.size)
+            is_plain = not amounts.weighted and np.allclose(amounts.rows, 1, 0, 1e-12)
+            amounts = Amounts.ones(len(own.outcomes)) if is_plain else amounts
+            return replace(own, amounts=amounts, design=replace(own.design, runs=None))
+
+        return [alone(self[runs.codes == run]) for run in range(runs.size)]
+
+    @property
+    def is_plain(self) -> bool:
+        """Independent rows of equal weight, for which exact tests exist."""
+        return not self.design.units and not self.amounts.weighted
 
     @property
     def size(self) -> int:
@@ -179,7 +162,7 @@ class Sample:
         kind = entries.class_ * 3 + entries.actual + 2 * entries.predicted - 1
         fn, fp, tp = np.bincount(kind, amounts[entries.record], 3 * self.size).astype(float).reshape(-1, 3).T
         unanswered = np.zeros(self.size)
-        if self.task.no_answer is not None and not self.outcomes.multilabel:
+        if self.task.no_answer is not None and not self.task.multilabel:
             silent = self.outcomes.predicted == self.task.no_answer
             unanswered += np.bincount(self.outcomes.actual[silent], amounts[silent], self.size)
         return Quadrants.of(tp, fn, fp, float(amounts.sum()), unanswered)
@@ -194,7 +177,8 @@ class Sample:
 
     @cached_property
     def rows(self) -> Quadrants:
-        return self._quadrants(self.amounts.rows) if self.amounts.weighted else self.mass
+        rows = self._quadrants(self.amounts.rows) if self.amounts.weighted else self.mass
+        return Quadrants(*(each.round(6) for each in rows))  # Fractions of a row, from runs, must add up to whole ones.
 
     @cached_property
     def present(self) -> Ints:
@@ -214,8 +198,24 @@ class Sample:
         return int(self.present[self.mass.support[self.present].argmin()])
 
     @cached_property
+    def size_ratio(self) -> float:
+        """The largest class to the smallest or, with several labels, the rarest label's absence to its presence."""
+        rarest = self.mass.support[self.smallest]
+        return float(self.total / rarest - 1 if self.task.multilabel else self.mass.support[self.largest] / rarest)
+
+    @property
+    def imbalanced(self) -> bool:
+        return self.size_ratio >= IMBALANCE_RATIO - 1e-12
+
+    @cached_property
     def recalls(self) -> Floats:
         return divide(self.mass.tp, self.mass.support)
+
+    @cached_property
+    def weakest_first(self) -> Ints:
+        """Classes with enough rows to judge, by recall and then by size."""
+        judged = self.present[self.rows.support[self.present] >= MIN_ROWS_TO_JUDGE_A_CLASS - 1e-9]
+        return judged[np.lexsort((-self.mass.support[judged], self.recalls[judged]))]
 
     @cached_property
     def _remembered(self) -> dict[object, Any]:
@@ -228,12 +228,15 @@ class Sample:
         return cast(T, self._remembered[work])
 
     def plain(self, amounts: Floats | float) -> Any:
-        """As Python numbers, which are whole unless there are weights."""
+        """As Python numbers, which are whole unless there are weights or runs."""
         array = np.asarray(amounts)
-        return (array if self.amounts.weighted else array.round().astype(np.int64)).tolist()
+        if self.amounts.weighted:
+            return array.tolist()
+        whole = array.round()
+        return (whole.astype(np.int64) if np.allclose(array, whole, 1e-12, 1e-6) else array.round(6)).tolist()
 
     def cells(self) -> list[tuple[int, int, int | float]]:
-        if self.outcomes.multilabel:
+        if self.task.multilabel:
             return []
         filled = self.amounts.mass > 0
         actual, predicted = self.outcomes.actual[filled].tolist(), self.outcomes.predicted[filled].tolist()
@@ -243,29 +246,37 @@ class Sample:
         """What the same answers would get if dealt to the rows at random."""
         support, called = self.mass.support, self.mass.called
         tp = support * called / self.total
-        unanswered = support * called[self.task.real_classes :].sum() / self.total * (not self.outcomes.multilabel)
+        unanswered = support * called[self.task.real_classes :].sum() / self.total * (not self.task.multilabel)
         return Quadrants.of(tp, support - tp, called - tp, self.total, unanswered)
 
-    def with_class_sizes(self, sizes: Floats) -> Sample:
-        """Reweighted. Classes whose wanted size is 0 drop out."""
-        factors = divide(sizes, self.counted.mass.support, 0.0)[self.outcomes.actual]
-        return replace(self, amounts=self.amounts.scaled(factors), fixed_mix=True)[factors > 0]
+    def at_mix(self, strata: Ints, wanted: Floats) -> Sample:
+        """Reweighted so that each stratum has the wanted mass. Those that are wanted at 0 drop out."""
+        factors = divide(wanted, sum_by(strata, len(wanted), self.amounts.mass), 0.0)[strata]
+        design = replace(self.design, strata=Codes(strata, len(wanted)))
+        return replace(self, amounts=self.amounts.scaled(factors), design=design)[factors > 0]
+
+    def with_positive(self, class_: int) -> Sample:
+        return replace(self, task=replace(self.task, positive=class_))
 
     def always(self, answer: int) -> Sample:
         return replace(self, outcomes=Outcomes(self.outcomes.actual, np.full(len(self.outcomes), answer)))
 
     def with_rows_in(self, misses: Ints, false_alarms: Ints, hits: Ints) -> Outcomes:
         """Imagined records: a miss of each class in `misses`, and so on. A mistake's other class is the largest."""
-        if self.outcomes.multilabel:
-            from scipy.sparse import csr_array
-
-            classes = np.concatenate([misses, false_alarms, hits])
-            kind = np.repeat([0, 1, 2], [len(misses), len(false_alarms), len(hits)])
-            place, shape = (np.arange(len(classes)), classes), (len(classes), self.size)
-            return Outcomes(*(csr_array(((kind != absent).astype(np.int8), place), shape) for absent in (1, 0)))
+        if self.task.multilabel:
+            return LabelSets.with_one_label_each(misses, false_alarms, hits, self.size)
         first, second = self.two_largest
         instead, sources = (np.where(classes == first, second, first) for classes in (misses, false_alarms))
         return Outcomes(np.concatenate([misses, sources, hits]), np.concatenate([instead, false_alarms, hits]))
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Marks a sample as independent rows that stand in for a design, with each variance multiplied by `factor`."""
+
+    factor: float
+    original: Sample
+    clumps: Floats  # for each class, how many times that again a unit's worth of unseen rows would weigh
 
 
 def shared(work: Callable[[Sample], T]) -> Callable[[Sample], T]:

@@ -271,6 +271,7 @@ class Gate(Settings):
     max_drop: Annotated[Level, Field(ge=0)] | None = setting(
         "Fail if it got worse by more than this, and beyond noise, against the baseline or an earlier run."
     )
+    strict: bool = setting("Pass only if the end of the interval meets the limit too.", False)
     finding: Name | None = setting("Fail on a finding with this code, or with this severity or a higher one.")
     experiment: Names | None = setting("Only these experiments. By default, all that have the metric, class and slice.")
 

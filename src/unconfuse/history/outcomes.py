@@ -18,11 +18,14 @@ from zipfile import BadZipFile
 import numpy as np
 from numpy.typing import NDArray
 
-from unconfuse.compute.experiment import Evaluated
-from unconfuse.compute.intervals import Measurement
-from unconfuse.compute.sample import Outcomes, Sample, Task
+from unconfuse.compute.analysis.evaluated import Evaluated
+from unconfuse.compute.inference.intervals import independent_rows
+from unconfuse.compute.inference.measurement import Measurement
+from unconfuse.compute.outcomes import LabelSets, Outcomes
+from unconfuse.compute.sample import Sample
 from unconfuse.model.observations import Amounts, Ints, distinct_keys, hash_order, mixed
 from unconfuse.model.results import ExperimentResult
+from unconfuse.model.task import Task
 from unconfuse.output.files import write_atomically
 
 DAMAGE = (OSError, ValueError, LookupError, EOFError, BadZipFile)
@@ -69,7 +72,7 @@ def _shuffled(outcomes: Outcomes, shuffle: _Shuffle, scores: Arrays) -> Arrays:
     arrays: Arrays = {"seal": shuffle.seal}
     for name in ("actual", "predicted"):
         side = getattr(outcomes, name)[shuffle.order]
-        if outcomes.multilabel:
+        if isinstance(outcomes, LabelSets):
             arrays |= {name: side.indices, f"{name} starts": side.indptr}
         else:
             arrays[name] = side.astype(np.int8 if side.max() < 128 else np.int32, copy=False)
@@ -96,7 +99,10 @@ def packed(experiment: Evaluated, score_metrics: Collection[str]) -> bytes | Non
     scores: Arrays = {}
     for name, each in experiment.measurements.items():
         if name in score_metrics:
-            scores |= {_PULL + name: each.pull.astype(np.float32), name: [each.value, each.bias, *each.unseen]}
+            scores |= {
+                _PULL + name: each.pull.astype(np.float32),
+                name: [each.value, each.bias, *each.unseen, *each.by_run],
+            }
     return _as_bytes(_shuffled(experiment.rows.outcomes, shuffle, scores))
 
 
@@ -107,7 +113,7 @@ def _outcomes(arrays: Arrays, classes: int | None = None) -> Outcomes:
 
     sides = ("actual", "predicted")
     shape = len(arrays["actual starts"]) - 1, classes or 1 + max(int(arrays[name].max(initial=0)) for name in sides)
-    return Outcomes(
+    return LabelSets(
         *(
             csr_array((np.ones(len(arrays[name]), np.int8), arrays[name], arrays[f"{name} starts"]), shape)
             for name in sides
@@ -152,29 +158,27 @@ def unpacked(path: Path, result: ExperimentResult, task: Task, now: Evaluated) -
     back = np.empty_like(shuffle.order)
     back[shuffle.order] = np.arange(len(back))
     stored = _outcomes(arrays, len(result.classes))
-    rows = Sample(task, Outcomes(stored.actual[back], stored.predicted[back]), now.rows.amounts)
-    if rows.counted.n != result.n:
-        raise ValueError("the record does not belong to these results")
+    rows = Sample(task, stored[back], now.rows.amounts, design=now.rows.design)
+    if rows.counted.n != result.n:  # The runs or the counts of rows differ.
+        return None
     measurements = {
-        name: Measurement(value, arrays[key][back], bias, (down, up))
+        name: Measurement(value, arrays[key][back], bias, (down, up), tuple(by_run))
         for key in arrays
         if key.startswith(_PULL)
         for name in [key.removeprefix(_PULL)]
-        for value, bias, down, up in [arrays[name].tolist()]
+        for value, bias, down, up, *by_run in [arrays[name].tolist()]
     }
     return replace(now, result=result, rows=rows, measurements=measurements, slicings={})
 
 
 def from_counts(result: ExperimentResult, task: Task) -> Evaluated:
     """What results.json alone allows: an unpaired comparison."""
-    if result.task != "multilabel":
-        return Evaluated(result, Sample.from_cells(task, result.cells, result.effective_n or result.n), False, None)
+    if not task.multilabel:
+        return Evaluated(result, Sample.from_cells(task, result.cells, independent_rows(result)))
     # Which labels shared a row is lost, but each label's own counts are not, and an unpaired test needs no more.
     everything = np.arange(len(result.classes))
-    counts = [getattr(own, kind) for kind in ("fn", "fp", "tp") for own in result.per_class.values()]
-    outcomes = Sample(task, Outcomes(np.empty((0, 0)), None), Amounts.ones(0)).with_rows_in(
-        everything, everything, everything
-    )
-    mass = np.array(counts, float)
-    one_row = result.total / (result.effective_n or result.n)
-    return Evaluated(result, Sample(task, outcomes, Amounts(mass / one_row, mass, mass * one_row)), False, None)
+    mass = np.array([getattr(own, kind) for kind in ("fn", "fp", "tp") for own in result.per_class.values()], float)
+    one_row = result.total / independent_rows(result)
+    outcomes = LabelSets.with_one_label_each(everything, everything, everything, len(everything))
+    amounts = Amounts.counted(mass) if one_row == 1 else Amounts(mass / one_row, mass, mass * one_row)
+    return Evaluated(result, Sample(task, outcomes, amounts))

@@ -1,35 +1,21 @@
-"""This run in the light of the archive: what to compare it with, what changed, and what to keep of it."""
+"""The archive as tonight's run sees it: the runs to compare with, loaded, and what to keep of this one."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from unconfuse.compute.changes import STALE
-from unconfuse.compute.experiment import Evaluated
-from unconfuse.compute.pairing import Pair
-from unconfuse.compute.sample import Task
+from unconfuse.compute.analysis.evaluated import Evaluated
+from unconfuse.compute.comparison.lookback import Lookback
+from unconfuse.compute.comparison.pairing import Pair
 from unconfuse.errors import UnconfuseError
 from unconfuse.history import outcomes
 from unconfuse.history.archive import Archive
 from unconfuse.history.references import find_pinned, references
-from unconfuse.history.summary import ExperimentSummary, RunSummary, summarise_experiment, test_set_hash
+from unconfuse.history.summary import RunSummary
 from unconfuse.model.observations import Costs
-from unconfuse.model.results import (
-    Comparison,
-    EarlierRun,
-    ExperimentResult,
-    Finding,
-    History,
-    Results,
-    RunStamp,
-    SinceLastRun,
-    TrendPoint,
-)
-from unconfuse.wording.phrases import long_date
-
-_RUNS_IN_A_TREND = 90
-_CLASSES_IN_A_TREND = 5
+from unconfuse.model.results import EarlierRun, ExperimentResult, Results, RunStamp
+from unconfuse.model.task import Task
 
 
 @dataclass
@@ -65,7 +51,7 @@ class Past:
         results = self._results[run.run.id]
         return next((each for each in results.experiments if each.name == name), None) if results else None
 
-    def _references(self, name: str) -> list[tuple[EarlierRun, ExperimentResult]]:
+    def compared_runs(self, name: str) -> list[tuple[EarlierRun, ExperimentResult]]:
         """A run that turns out to be damaged gives way to the next best."""
         runs = self.earlier
         pinned = self.pinned if self.pinned and self.pinned.run.created <= self.run.created else None
@@ -90,109 +76,15 @@ class Past:
             self.warnings.append(f"{path.name} in the history is damaged, so that run is compared without pairing.")
         return (restored or outcomes.from_counts(result, task)).repriced()
 
-    def is_blind_to(self, name: str) -> bool:
-        """Whether earlier runs may have had this experiment, though none could be read."""
-        return not self._references(name) and bool(self.archive.damaged or None in self._results.values())
-
-    def pairs(self, experiments: list[Evaluated]) -> list[Pair]:
-        """With every run that it should be compared with, even where their tasks turn out to differ."""
-        return [
-            Pair.of(self._restored(run, result, each), each, run)
-            for each in experiments
-            for run, result in self._references(each.result.name)
+    def lookback(self, experiment: Evaluated) -> Lookback:
+        runs = self.compared_runs(experiment.result.name)
+        pairs = [
+            Pair.of(self._restored(run, result, experiment), experiment, run)
+            for run, result in runs
             if run.role == "previous" or not self.accept
         ]
-
-    def with_staleness(self, experiment: Evaluated) -> Evaluated:
-        def hashes(result: ExperimentResult) -> list[str]:
-            return [each.sha256 for each in result.method.inputs if each.role == "predictions"]
-
-        result = experiment.result
-        for run, before in self._references(result.name)[:1]:
-            if hashes(result) and hashes(result) == hashes(before):
-                stale = Finding(
-                    code=STALE,
-                    severity="warning",
-                    title="The predictions have not changed since the last run.",
-                    detail=f"They are byte for byte those of {long_date(run.created)}, so this report may be old news.",
-                    remedy="Check that the job that writes them ran.",
-                )
-                return experiment.with_finding(stale)
-        return experiment
-
-    def summaries(
-        self, experiments: list[Evaluated], comparisons: list[Comparison], dropped: Collection[str]
-    ) -> dict[str, ExperimentSummary]:
-        """`dropped` names the experiments that failed a `max_drop` gate."""
-        summaries = {}
-        for each in experiments:
-            name = each.result.name
-            against = [one for one in comparisons if one.candidate == name and one.baseline_run]
-            accepted = self.accept or not (name in dropped or any(one.verdict.status == "critical" for one in against))
-            oldest_is_beaten = bool(against) and any(finding.code == "improvement" for finding in against[-1].findings)
-            starts_afresh = len(against) < len(self._references(name)) or not against
-            is_reference = self.accept or (accepted and (oldest_is_beaten or starts_afresh))
-            summaries[name] = summarise_experiment(
-                each.result, test_set_hash(each), accepted=accepted, is_reference=is_reference
-            )
-        return summaries
-
-    def history(
-        self, experiments: list[Evaluated], summaries: dict[str, ExperimentSummary], configured: Collection[str]
-    ) -> History:
-        last = self.earlier[-1] if self.earlier else None
-        return History(
-            run=self.run,
-            previous=last.run if last else None,
-            experiments={
-                each.result.name: self._since(each.result, summaries[each.result.name]) for each in experiments
-            },
-            experiments_gone=[name for name in last.experiments if name not in configured] if last else [],
-        )
-
-    def _since(self, now: ExperimentResult, summary: ExperimentSummary) -> SinceLastRun:
-        run, before = next(iter(self._references(now.name)), (None, now))
-
-        def absent_from(one: ExperimentResult, other: ExperimentResult, *, by_severity: bool) -> list[Finding]:
-            seen = {(each.code, by_severity and each.severity) for each in other.findings}
-            return [each for each in one.findings if (each.code, by_severity and each.severity) not in seen]
-
-        def only_in(one: ExperimentResult, other: ExperimentResult) -> list[str]:
-            return [name for name in one.classes if name not in other.per_class and name != one.no_answer]
-
-        return SinceLastRun(
-            previous=run and RunStamp(id=run.id, created=run.created, label=run.label),
-            new_findings=absent_from(now, before, by_severity=True),
-            resolved_findings=[each for each in absent_from(before, now, by_severity=False) if each.code != STALE],
-            classes_added=only_in(now, before),
-            classes_removed=only_in(before, now),
-            trend=self._trend(now.name, summary),
-        )
-
-    def _trend(self, name: str, now: ExperimentSummary) -> list[TrendPoint]:
-        """The latest runs or, if it is compared with an older one, a thinner line that reaches back to that."""
-        series = [(each.run, each.experiments[name]) for each in self.earlier if name in each.experiments]
-        series.append((self.run, now))
-        compared = {run.id for run, _ in self._references(name)}
-        oldest = next((place for place, (run, _) in enumerate(series) if run.id in compared), 0)
-        last = len(series) - 1
-        start = max(0, min(oldest, len(series) - _RUNS_IN_A_TREND))
-        step = 1 if last - start < _RUNS_IN_A_TREND else -(-(last - start) // (_RUNS_IN_A_TREND - 2))
-        places = sorted({*range(start, last, step), max(last - 1, 0), last})
-        classes = list(now.recalls)[:_CLASSES_IN_A_TREND]
-
-        def point(place: int, before: int) -> TrendPoint:
-            (run, own), earlier = series[place], series[before][1].test_set
-            return TrendPoint(
-                created=run.created,
-                label=run.label,
-                new_test_set=bool(earlier and own.test_set and earlier != own.test_set),
-                runs_ago=len(series) - 1 - place,
-                headline=own.figures.get(now.headline),
-                recalls={label: own.recalls[label] for label in classes if label in own.recalls},
-            )
-
-        return list(map(point, places, [start, *places]))
+        is_unreadable = not runs and bool(self.archive.damaged or None in self._results.values())
+        return Lookback(pairs, is_unreadable, self.accept)
 
     def records(self, experiments: list[Evaluated], gated: Collection[str | None]) -> Iterator[tuple[str, bytes]]:
         for each in experiments:
@@ -230,4 +122,11 @@ def _task_of(result: ExperimentResult, today: Task) -> Task:
         listed = {(row, column): cost for row, column, cost in renumbered if row is not None and column is not None}
         costs = Costs(listed, costs.default)
     positive, no_answer = (None if name is None else number[name] for name in (result.positive, result.no_answer))
-    return Task(result.classes, positive, costs, no_answer, None if positive is None else today.prevalence)
+    return Task(
+        result.classes,
+        positive,
+        costs,
+        no_answer,
+        None if positive is None else today.prevalence,
+        result.task == "multilabel",
+    )

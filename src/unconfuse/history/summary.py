@@ -3,7 +3,8 @@
 import hashlib
 import json
 
-from unconfuse.compute.experiment import Evaluated
+from unconfuse.compute.analysis.evaluated import Evaluated
+from unconfuse.compute.conclusion import Conclusion
 from unconfuse.model.results import FORMAT, Estimate, ExperimentResult, Record, Results, RunStamp, Status
 
 MOST_CLASSES_TRACKED = 20
@@ -47,7 +48,7 @@ def test_set_hash(experiment: Evaluated) -> str:
 def summarise_experiment(
     result: ExperimentResult, test_set: str, *, accepted: bool, is_reference: bool
 ) -> ExperimentSummary:
-    kept = (result.headline.metric, "accuracy", "balanced_accuracy", "f1", "macro_f1")
+    kept = result.shown["main"]
     recalls = {name: figure for name, own in result.per_class.items() if (figure := figure_of(own.recall))}
     return ExperimentSummary(
         headline=result.headline.metric,
@@ -59,6 +60,15 @@ def summarise_experiment(
         accepted=accepted,
         is_reference=is_reference,
     )
+
+
+def summaries_of(conclusion: Conclusion) -> dict[str, ExperimentSummary]:
+    return {
+        each.result.name: summarise_experiment(
+            each.result, test_set_hash(each), **conclusion.standings[each.result.name]._asdict()
+        )
+        for each in conclusion.experiments
+    }
 
 
 def summarise(

@@ -46,22 +46,16 @@ class Amounts:
     rows: Floats
     mass: Floats
     squares: Floats
+    weighted: bool = True
+    one_each: bool = False  # every record is one row of weight 1, which spares the arithmetic
 
     @classmethod
     def counted(cls, rows: Floats) -> Amounts:
-        return cls(rows, rows, rows)
+        return cls(rows, rows, rows, weighted=False)
 
     @classmethod
     def ones(cls, size: int) -> Amounts:
-        return cls.counted(np.broadcast_to(1.0, size))
-
-    @property
-    def weighted(self) -> bool:
-        return self.mass is not self.rows
-
-    @property
-    def one_each(self) -> bool:
-        return not self.weighted and self.rows.strides == (0,)
+        return replace(cls.counted(np.broadcast_to(1.0, size)), one_each=True)
 
     def _each(self, change: Callable[[Floats], Floats]) -> Amounts:
         rows = change(self.rows)
@@ -76,6 +70,10 @@ class Amounts:
         if self.one_each:
             return Amounts.counted(sum_by(groups, size))
         return self._each(lambda values: sum_by(groups, size, values))
+
+    def times(self, copies: float) -> Amounts:
+        """As if each record occurred so many times."""
+        return self._each(lambda values: values * copies)
 
     def scaled(self, factors: Floats) -> Amounts:
         return Amounts(self.rows, self.mass * factors, self.squares * factors**2)
@@ -186,14 +184,15 @@ class Observations:
 
 
 def matching_order(wanted: NDArray[np.uint64], given: NDArray[np.uint64]) -> Ints | None:
-    """The order that makes `given` equal `wanted`, if both hold the same ids, once each."""
+    """The order that makes `given` equal `wanted`, if both hold the same ids. Repeats of an id keep their order."""
     if len(wanted) != len(given):
         return None
     if np.array_equal(wanted, given):
-        return None if hash_order(wanted) is None else np.arange(len(wanted))
+        return np.arange(len(wanted))
     wanted_order, given_order = in_threads(hash_order, (wanted, given))
     if wanted_order is None or given_order is None:
-        return None
+        wanted, given = distinct_keys(wanted), distinct_keys(given)
+        wanted_order, given_order = np.argsort(wanted), np.argsort(given)
     order = np.empty_like(given_order)
     order[wanted_order] = given_order
     return order if np.array_equal(given[order], wanted) else None

@@ -17,10 +17,13 @@ ERROR_RATES = ("false_negative_rate", "false_positive_rate")  # by which slices 
 _INDENTED_UP_TO_CELLS = 500
 
 Amount = int | float  # fractional only under sample weights
+Facts = dict[str, Any]  # what a sentence was made from; empty in results of format 1
 Severity = Literal["critical", "warning", "note"]
+Place = Literal["main", "scores", "others", "slices"]
 Status = Literal["critical", "unclear", "warning", "good"]
 
 
+SEVERITIES: tuple[Severity, ...] = ("critical", "warning", "note")
 WORST_FIRST: tuple[Status, ...] = ("critical", "warning", "unclear", "good")
 
 
@@ -64,6 +67,8 @@ class Estimate(Record):
     reason: str | None = omitted_if_absent()  # why it is undefined
     no_skill: float | None = omitted_if_absent()
     no_skill_by: str | None = omitted_if_absent()
+    runs: list[float | None] | None = omitted_if_absent()  # each run's value; `value` is their mean
+    from_runs: float | None = omitted_if_absent()  # the share of the doubt that only more runs would remove
 
 
 class OneAgainstTheRest(Record):
@@ -90,6 +95,7 @@ class Finding(Record):
     title: str
     detail: str
     remedy: str
+    facts: Facts = {}
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -97,11 +103,20 @@ class Finding(Record):
         return sentences(self.title, self.detail, self.remedy)
 
 
+def worst_first(findings: list[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
+
+
 class Verdict(Record):
     status: Status
     title: str
     text: str
     covers: list[str] = []  # the finding codes that it already spells out
+    code: str = ""
+    facts: Facts = {}
+
+
+UNJUDGED = Verdict(status="unclear", title="", text="")  # until judgement, which comes last
 
 
 class Headline(Record):
@@ -109,6 +124,7 @@ class Headline(Record):
     why: str
     target: float | None = None
     target_reading: str | None = None
+    meets_target: bool | None = None
 
 
 class Confusion(Record):
@@ -121,6 +137,8 @@ class Confusion(Record):
 class Advice(Record):
     title: str
     text: str
+    code: str = ""  # that of a finding, if this is its remedy
+    facts: Facts = {}
 
 
 class WorkedFormula(Record):
@@ -150,6 +168,7 @@ class Difference(Record):
     p_holm: float | None = None
     before: float | None = None
     after: float | None = None
+    from_runs: float | None = omitted_if_absent()
 
     @property
     def beyond_noise(self) -> bool:
@@ -189,6 +208,7 @@ class Calibration(Record):
 
 class OperatingPoint(OneAgainstTheRest):
     rule: str
+    code: Literal["current", "best-f1", "lowest-cost", "lowest-production-cost", "min-precision", "min-recall", ""] = ""
     threshold: float | None  # None if unknown, or if the rule is to flag nothing
     cost: float | None = omitted_if_absent()
     production_cost: float | None = omitted_if_absent()  # per 1,000, at the expected prevalence
@@ -233,6 +253,12 @@ class Mistake(Record):
     certainty: float | None = None
 
 
+class Fold(Record):
+    name: str
+    n: int
+    value: float | None  # of the headline
+
+
 class Method(Record):
     inputs: list[InputFile]
     columns: dict[str, str]
@@ -246,6 +272,11 @@ class ExperimentResult(Record):
     n: int
     total: Amount  # of the cells: n, or the sum of the weights
     effective_n: float | None = omitted_if_absent()  # only under sample weights
+    n_groups: int | None = None
+    n_runs: int | None = None  # Counts and figures are then means over the runs, and n is the cases of one.
+    group_noun: Noun | None = omitted_if_absent()
+    run_names: list[str] = []
+    folds: list[Fold] = []
     dropped: int
     noun: Noun
     classes: list[str]
@@ -255,6 +286,7 @@ class ExperimentResult(Record):
     positive_reason: str
     cells: list[tuple[int, int, Amount]]
     metrics: dict[str, Estimate]
+    shown: dict[Place, list[str]] = {}  # the metrics that each part of a document has
     per_class: dict[str, ClassResult]
     confusions: list[Confusion]
     slices: dict[str, dict[str, SliceResult]]  # by column and value, worst first
@@ -282,14 +314,6 @@ class ExperimentResult(Record):
     def real_classes(self) -> list[str]:
         """Those that a row can truly have. The class for no answer, if any, comes after them."""
         return self.classes if self.no_answer is None else self.classes[:-1]
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_before_no_answer(cls, given: Any) -> Any:
-        """Results stored without `no_answer` kept one name for that class."""
-        if isinstance(given, dict) and "no_answer" not in given and given.get("classes", [])[-1:] == ["(no answer)"]:
-            return given | {"no_answer": "(no answer)"}
-        return given
 
 
 class ClassChange(Record):
@@ -379,6 +403,9 @@ class GateResult(Record):
     experiment: str
     passed: bool
     message: str
+    outcome: Literal["passed", "failed", "inconclusive"]  # The last counts as `passed`, and is not green.
+    code: str = ""
+    facts: Facts = {}
 
 
 class TrendPoint(Record):
@@ -439,6 +466,15 @@ class Results(Record):
     failures: list[Failure]
     definitions: dict[str, Definition]
     presentation: Presentation
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrated(cls, given: Any) -> Any:
+        if isinstance(given, dict) and given.get("format") == 1:
+            from unconfuse.model.migrations import from_format_1
+
+            return from_format_1(given)
+        return given
 
     @property
     def passed(self) -> bool:

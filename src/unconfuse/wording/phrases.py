@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Literal
 
 from unconfuse.wording.numbers import count
 
@@ -49,9 +50,9 @@ def listed(items: Sequence[str], most: int = 5, last: str = "and", total: int | 
     return f"{', '.join(shown[:-1])} {last} {shown[-1]}" if len(shown) > 1 else "".join(shown)
 
 
-def names(items: Iterable[str], most: int = 5, last: str = "and") -> str:
+def names(items: Iterable[str], most: int = 5, last: str = "and", total: int | None = None) -> str:
     everything = list(items)
-    return listed([quoted(name) for name in everything[: most + 1]], most, last, len(everything))
+    return listed([quoted(name) for name in everything[: most + 1]], most, last, total or len(everything))
 
 
 def long_date(moment: datetime) -> str:
@@ -74,7 +75,7 @@ def in_a_sentence(name: str) -> str:
     return name if keeps_its_capital else continued(name)
 
 
-def sentences(*parts: str | None) -> str:
+def sentences(*parts: str | Literal[False] | None) -> str:
     return " ".join(part for part in parts if part)
 
 
@@ -85,6 +86,7 @@ class Noun:
     one: str = "case"
     many: str = "cases"
     descriptions: dict[str, str] = field(default_factory=dict)  # of classes
+    counts: Literal["rows", "weight", "runs"] = "rows"  # what the cells of the matrix hold
 
     @classmethod
     def of(cls, words: Sequence[str] | None, descriptions: dict[str, str]) -> "Noun":
@@ -98,9 +100,26 @@ class Noun:
         phrase = self.descriptions.get(of_class, "")
         return number != 1 and 0 < len(phrase) <= _LONGEST_PHRASE and not phrase.endswith(".")
 
+    @classmethod
+    def of_groups(cls, column: str | None) -> "Noun":
+        """Such as patients, from patient_id. Groups with no column are ids that repeat."""
+        word = re.sub(r"(?<=.)([ _.-]id|I[Dd])$", "", column or "").lower().replace("_", " ")
+        if not re.fullmatch(r"[a-z]{3,20}( [a-z]+)?", word) or word.endswith("s"):
+            return cls("group", "groups") if column else cls("distinct id", "distinct ids")
+        return cls(word, re.sub(r"(?<=[^aeiou])ys$", "ies", word + ("es" if word.endswith(("ch", "sh", "x")) else "s")))
+
     def __call__(self, number: float, of_class: str | None = None) -> str:
-        if of_class is not None and self.stands_in(number, of_class):
-            return f"{count(number)} {shortened(self.descriptions[of_class])}"
-        kind = "" if of_class is None else f"{quoted(of_class)} "
-        by_weight = "" if abs(number - round(number)) < 1e-9 else " (by weight)"
-        return f"{count(number)} {kind}{self.one if number == 1 else self.many}{by_weight}"
+        """An amount from the matrix. A sum of weights is no number of cases."""
+        if self.counts == "weight":
+            return sentences(count(number), of_class is not None and quoted(of_class), "(by weight)")
+        is_whole = self.counts == "runs" or abs(number - round(number)) < 1e-9
+        return sentences(self.rows(number, of_class), not is_whole and "(by weight)")
+
+    def rows(self, number: float, of_class: str | None = None) -> str:
+        """A number of rows."""
+        phrase = self.descriptions.get(of_class or "", "")
+        if number != 1 and 0 < len(phrase) <= _LONGEST_PHRASE and not phrase.endswith("."):
+            return f"{count(number)} {shortened(phrase)}"
+        return sentences(
+            count(number), of_class is not None and quoted(of_class), self.one if number == 1 else self.many
+        )

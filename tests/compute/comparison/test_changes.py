@@ -2,7 +2,7 @@ import csv
 
 import numpy as np
 import pytest
-from helpers import compared, from_config, pairs, pdf_pages, random_labels, report_html, severities, visible_text
+from helpers import compared, from_config, joint, pairs, pdf_pages, random_labels, report_html, severities, visible_text
 from scipy.stats import binomtest, fisher_exact
 from sklearn.metrics import f1_score
 from statsmodels.stats.contingency_tables import mcnemar
@@ -10,16 +10,7 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import confint_proportions_2indep
 
 import unconfuse
-from unconfuse.compute.significance import holm, two_proportions
-
-
-def joint(text):
-    """Two files from "truth,old,new*times"."""
-    rows = [line.split(",") for line in pairs(text).splitlines()[1:]]
-    return {
-        name: {"actual": [row[0] for row in rows], "predicted": [row[at] for row in rows]}
-        for at, name in ((1, "old"), (2, "new"))
-    }
+from unconfuse.compute.inference.significance import holm, two_proportions
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -7,7 +7,7 @@ from sklearn import metrics as oracle
 from statsmodels.stats.proportion import proportion_confint
 
 from unconfuse import evaluate
-from unconfuse.compute.intervals import proportion_bounds
+from unconfuse.compute.inference.shares import proportion_bounds
 
 
 def expected_metrics(actual, predicted, classes, weight):

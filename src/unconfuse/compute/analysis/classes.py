@@ -1,0 +1,67 @@
+"""Each class against the rest, and what the classes are taken for."""
+
+from math import isnan
+from typing import Any
+
+import numpy as np
+
+from unconfuse.compute.inference.estimators import OneClass
+from unconfuse.compute.inference.intervals import ranking_intervals, table_intervals
+from unconfuse.compute.inference.ranking import has_ranking, rankings
+from unconfuse.compute.inference.score_estimators import OverRankings
+from unconfuse.compute.metrics.catalogue import METRICS
+from unconfuse.compute.outcomes import Quadrants
+from unconfuse.compute.sample import Sample
+from unconfuse.model.results import ClassResult, Confusion
+
+PER_CLASS = [metric for metric in METRICS.values() if metric.id in ClassResult.model_fields]
+_MOST_CLASSES_RANKED_SINGLY = 1_000
+_MOST_CONFUSIONS = 25
+
+
+def table_columns(
+    rows: Sample, tables: tuple[Quadrants, Quadrants] | None = None, class_: int | None = None
+) -> dict[str, list[Any]]:
+    """The counts and metrics of each class's 2×2 table, or of other `tables` of one class, as plain values."""
+    mass = tables[0] if tables else rows.counted.mass
+    columns: dict[str, list[Any]] = {key: rows.plain(getattr(mass, key)) for key in ("tp", "fn", "fp", "tn")}
+    for metric in PER_CLASS:
+        if isinstance(metric.estimator, OneClass):
+            undefined = {"value": None, "reason": metric.undefined_when}
+            figures = zip(
+                *(each.tolist() for each in table_intervals(metric.estimator, rows, tables, class_)), strict=True
+            )
+            columns[metric.id] = [
+                undefined if isnan(value) else {"value": value, "low": low, "high": high}
+                for value, low, high in figures
+            ]
+    return columns
+
+
+def class_results(rows: Sample) -> dict[str, ClassResult]:
+    sample, columns = rows.counted, table_columns(rows)
+    columns["support"] = sample.plain(sample.mass.support)
+    columns["rows"] = sample.rows.support.round().astype(np.int64).tolist()
+    if has_ranking(rows) and 1 < len(rankings(rows)) <= _MOST_CLASSES_RANKED_SINGLY:
+        for metric in PER_CLASS:
+            if isinstance(metric.estimator, OverRankings):
+                columns[metric.id] = list(map(ranking_intervals(metric.estimator, rows).get, range(sample.size)))
+    records = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
+    return dict(zip(sample.task.classes, map(ClassResult.model_validate, records), strict=True))
+
+
+def confusions(sample: Sample) -> list[Confusion]:
+    if sample.task.multilabel:
+        return []
+    actual, predicted, mass = sample.outcomes.actual, sample.outcomes.predicted, sample.amounts.mass
+    wrong = np.flatnonzero((actual != predicted) & (mass > 0))
+    shares = mass[wrong] / sample.mass.support[actual[wrong]]
+    return [
+        Confusion(
+            actual=int(actual[wrong[at]]),
+            predicted=int(predicted[wrong[at]]),
+            count=sample.plain(mass[wrong[at]]),
+            share=min(float(shares[at]), 1.0),
+        )
+        for at in np.lexsort((-shares, -mass[wrong]))[:_MOST_CONFUSIONS]
+    ]

@@ -1,0 +1,108 @@
+"""Thresholds worth considering, each with its misses and false alarms."""
+
+from decimal import ROUND_FLOOR, Decimal
+from math import floor, log10
+
+import numpy as np
+
+from unconfuse.compute.analysis.classes import table_columns
+from unconfuse.compute.arithmetic import divide
+from unconfuse.compute.inference.ranking import Ranking, has_ranking, rankings
+from unconfuse.compute.outcomes import Quadrants
+from unconfuse.compute.sample import Sample
+from unconfuse.config.models import Experiment
+from unconfuse.errors import UnconfuseError
+from unconfuse.model.observations import Floats
+from unconfuse.model.results import OperatingPoint, Thresholds
+from unconfuse.wording import analysis as words
+
+_CHEAPEST = {"cost": "lowest-cost", "production_cost": "lowest-production-cost"}
+_NOISE = 1e-12
+
+
+def shortest_between(lower: float, upper: float) -> float:
+    """The number with the fewest digits in (lower, upper]. Typed back as `threshold`, it gives the same counts."""
+    start = -floor(log10(abs(upper))) if upper else 0
+    for digits in range(start + (lower == -np.inf), start + 17):
+        candidate = float(Decimal(repr(upper)).quantize(Decimal(1).scaleb(-digits), ROUND_FLOOR))
+        if lower < candidate <= upper and (abs(candidate) > 1e38 or float(np.float32(candidate)) != lower):
+            return candidate
+    return upper
+
+
+def threshold_tables(rows: Sample, settings: Experiment) -> list[Thresholds]:
+    if rows.scores.score is None and not (rows.task.multilabel and has_ranking(rows)):
+        for key in ("min_precision", "min_recall"):
+            if getattr(settings, key) is not None:
+                raise UnconfuseError(
+                    f"`{key}` needs the score of a positive class. Name it with `columns`.", setting=key
+                )
+        return []
+    return [_table(rows, index, ranking, settings) for index, ranking in rankings(rows).items()]
+
+
+def _table(rows: Sample, index: int, ranking: Ranking, settings: Experiment) -> Thresholds:
+    counted = rows.counted
+
+    def quadrants(kind: str) -> Quadrants:
+        """At each level, then above them all. A row without a score is never flagged."""
+        tp, fp = (np.append(side, 0) for side in ranking.at_or_above(kind))
+        whole = getattr(counted, kind)
+        support, negatives = whole.support[index], whole.negatives[index]
+        answered = negatives if rows.task.no_answer is None else getattr(ranking.negatives, kind).sum()
+        fn, tn = (np.where(rest > _NOISE * counted.total, rest, 0) for rest in (support - tp, answered - fp))
+        return Quadrants(tp, fn, fp, tn, np.full(len(tp), negatives), fn + tn)
+
+    mass, squares = quadrants("mass"), quadrants("squares")
+    bills = _bills(counted, index, mass, settings.prevalence)
+    precision, recall = divide(mass.tp, mass.called, 0.0), divide(mass.tp, mass.support)
+    chosen = {"best-f1": _best(divide(2 * mass.tp, mass.support + mass.called))}
+    chosen |= {rule: _best(-bills[key][:-1]) for key, rule in _CHEAPEST.items() if key in bills}
+    unmet, floors = [], {"min-precision": settings.min_precision, "min-recall": settings.min_recall}
+    for name, reached, other in (("precision", precision, recall), ("recall", recall, precision)):
+        if (floor_ := floors[f"min-{name}"]) is not None:
+            if (meets := reached >= floor_ - _NOISE).any():
+                chosen[f"min-{name}"] = _best(np.where(meets, other, -1))
+            else:
+                unmet.append(words.unmet_floor(name, floor_, float(reached.max())))
+    per_label = rows.scores.label_thresholds
+    current = rows.scores.threshold if per_label is None else float(per_label[index])
+
+    def point(code: str, threshold: float | None, tables: tuple[Quadrants, Quadrants], at: int) -> OperatingPoint:
+        own_mass, own_squares = (Quadrants(*(part[at : at + 1] for part in each)) for each in tables)
+        figures = {key: values[0] for key, values in table_columns(rows, (own_mass, own_squares), index).items()}
+        costs = {key: float(bill[-1 if code == "current" else at]) for key, bill in bills.items()}
+        rule = words.threshold_rule(code, floors.get(code))
+        return OperatingPoint.model_validate({"rule": rule, "code": code, "threshold": threshold, **costs, **figures})
+
+    points = [point("current", current, (counted.mass, counted.squares), index)]
+    for rule, at in chosen.items():
+        flags_any = at < len(ranking.levels)
+        threshold = shortest_between(float(ranking.next_lower[at]), float(ranking.levels[at])) if flags_any else None
+        points.append(point(rule, threshold, (mass, squares), at))
+    return Thresholds(class_name=rows.task.classes[index], points=points, unmet=unmet)
+
+
+def _bills(counted: Sample, index: int, mass: Quadrants, prevalence: float | None) -> dict[str, Floats]:
+    """The cost fields of `OperatingPoint`, at each threshold and, last, as the model runs now."""
+    costs, other = counted.task.costs, 1 - index
+    if not costs:
+        return {}
+    hit, miss, alarm, cleared = costs.of(np.array([index, index, other, other]), np.array([index, other, index, other]))
+    actual = counted.outcomes.actual
+    now = np.bincount(actual, costs.of(actual, counted.outcomes.predicted) * counted.amounts.mass, counted.size)
+    of_positives = np.append(hit * mass.tp + miss * mass.fn, now[index])
+    # A negative with no answer counts as wrong at any threshold.
+    of_negatives = np.append(alarm * (mass.negatives - mass.tn) + cleared * mass.tn, now[other])
+    bills = {"cost": of_positives + of_negatives}
+    if prevalence is not None:
+        positives, negatives = counted.mass.support[index], counted.mass.negatives[index]
+        bills["production_cost"] = 1000 * (
+            prevalence * of_positives / positives + (1 - prevalence) * of_negatives / negatives
+        )
+    return bills
+
+
+def _best(figures: Floats) -> int:
+    """Among equals, the highest threshold."""
+    return int(np.flatnonzero(figures >= figures.max() - _NOISE * abs(figures.max()))[-1])

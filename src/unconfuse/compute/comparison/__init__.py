@@ -1,0 +1,1 @@
+"""One experiment's figures against another's."""

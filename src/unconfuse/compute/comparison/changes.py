@@ -1,0 +1,163 @@
+"""A candidate's figures against its baseline's."""
+
+from heapq import nlargest
+from typing import Any
+
+import numpy as np
+
+from unconfuse.compute.comparison.metric_changes import (
+    difference,
+    headline_of,
+    headline_test,
+    shared_classes,
+    shared_metrics,
+)
+from unconfuse.compute.comparison.pairing import Pair
+from unconfuse.compute.inference import differences
+from unconfuse.compute.inference.estimators import Quantity
+from unconfuse.compute.metrics.catalogue import METRICS
+from unconfuse.compute.metrics.matrix import RIGHT_ROWS
+from unconfuse.model.observations import grouped
+from unconfuse.model.results import UNJUDGED, ClassChange, Comparison, Difference, LostRows
+
+_MOST_CHANGED_CLASSES = 10
+_MOST_DESTINATIONS = 10
+
+
+def compare(pairs: list[Pair]) -> list[Comparison]:
+    """Holm's families span the report: all headlines, all class recalls, and each other metric."""
+    drafts = list(map(_draft, pairs))
+    adjusted = {
+        name: iter(differences.corrected([each.differences[name] for each in drafts if name in each.differences]))
+        for name in METRICS
+    }
+    headlines = differences.corrected([each.headline_test for each in drafts])
+    recalls = iter(differences.corrected([own.recall for each in drafts for own in each.per_class.values()]))
+    comparisons = []
+    for pair, draft, test in zip(pairs, drafts, headlines, strict=True):
+        overall = {name: next(adjusted[name]) for name in draft.differences}
+        overall |= {draft.headline: test} if pair.alignment or pair.same_class_sizes else {}
+        per_class = {name: own.model_copy(update={"recall": next(recalls)}) for name, own in draft.per_class.items()}
+        comparisons.append(
+            draft.model_copy(update={"headline_test": test, "differences": overall, "per_class": per_class})
+        )
+    return comparisons
+
+
+def _draft(pair: Pair) -> Comparison:
+    """Before the correction for the number of tests."""
+    old, new, headline, per_class = pair.old.result, pair.new.result, headline_of(pair), _class_changes(pair)
+    overall = {metric.id: difference(pair, metric) for metric in shared_metrics(pair)}
+    # Weakest evidence last, so that the tables and the heatmap lead with what the findings name.
+    by_evidence = sorted(
+        per_class, key=lambda name: (per_class[name].recall.p or 0, -abs(per_class[name].recall.value or 0))
+    )
+    return Comparison(
+        baseline=old.name if pair.run is None else f"{old.name}@{pair.run.id}",
+        baseline_run=pair.run,
+        baseline_n=old.n,
+        candidate=new.name,
+        paired=pair.alignment is not None,
+        paired_by=pair.alignment[0] if pair.alignment else None,
+        left_out=pair.left_out,
+        headline=headline.id,
+        headline_test=overall[headline.id] if pair.alignment else headline_test(pair, headline),
+        differences=overall,
+        per_class=per_class,
+        findings=[],
+        verdict=UNJUDGED,
+        **_row_changes(pair, by_evidence),
+        **_cell_changes(pair, by_evidence),
+    )
+
+
+def _class_changes(pair: Pair) -> dict[str, ClassChange]:
+    old, new, classes = pair.old.result, pair.new.result, shared_classes(pair)
+    names = [old.classes[index] for index in classes]
+    moved: dict[str, list[float]] = {}
+    if pair.alignment:
+        fixed, broken, _ = (pair.old.rows.plain(each[classes]) for each in differences.class_changes(*pair.joint))
+        moved, every = {"fixed": fixed, "broken": broken}, differences.paired_recalls(*pair.joint).each()
+        recalls: list[Difference] = [every[index] for index in classes]
+    else:
+        before, after = ([side.per_class[name] for name in names] for side in (old, new))
+        sizes = np.array([own.rows for own in before], float), np.array([own.rows for own in after], float)
+        is_plain = pair.old.rows.is_plain and pair.new.rows.is_plain
+        recalls = differences.unpaired_shares(
+            [own.recall for own in before], [own.recall for own in after], sizes if is_plain else None
+        ).each()
+    return {
+        name: ClassChange(
+            support=new.per_class[name].support,
+            baseline_support=old.per_class[name].support,
+            recall=recall,
+            **{key: values[place] for key, values in moved.items()},
+        )
+        for place, (name, recall) in enumerate(zip(names, recalls, strict=True))
+    }
+
+
+def _row_changes(pair: Pair, by_evidence: list[str]) -> dict[str, Any]:
+    if not pair.alignment:
+        return {"fixed": None, "broken": None, "mcnemar_p": None, "lost_rows": []}
+    old, new = pair.joint
+    gained, lost = new.outcomes.right & ~old.outcomes.right, old.outcomes.right & ~new.outcomes.right
+    destinations = []
+    if not old.task.multilabel:
+        (actual, answer), amounts = grouped(
+            [new.outcomes.actual[lost], new.outcomes.predicted[lost]], [new.size] * 2, new.amounts[lost]
+        )
+        rank = {name: place for place, name in enumerate(by_evidence)}
+        names = new.task.classes
+        order = np.lexsort((np.array([rank.get(names[index], len(rank)) for index in actual], float), -amounts.mass))
+        destinations = [
+            LostRows(actual=names[actual[at]], predicted=names[answer[at]], count=old.plain(amounts.mass[at]))
+            for at in order[:_MOST_DESTINATIONS]
+        ]
+    return {
+        "fixed": old.plain(gained @ old.amounts.mass),
+        "broken": old.plain(lost @ old.amounts.mass),
+        "mcnemar_p": differences.paired(Quantity(estimator=RIGHT_ROWS), old, new).p,
+        "lost_rows": destinations,
+    }
+
+
+def _cell_changes(pair: Pair, by_evidence: list[str]) -> dict[str, Any]:
+    old, new = pair.old.result, pair.new.result
+    everything = list(dict.fromkeys([*old.classes, *new.classes]))
+    shown = everything
+    if len(everything) > _MOST_CHANGED_CLASSES:
+        leading = by_evidence[:_MOST_CHANGED_CLASSES]
+        changes = _changes_in_rows(pair, set(leading))
+        # Each class that changed is followed by the class that its rows moved to or from.
+        partners = [
+            nlargest(
+                1, (cell for cell in changes if cell[0] == name != cell[1]), key=lambda cell: abs(changes[cell][1])
+            )
+            for name in leading
+        ]
+        ordered = (
+            each for name, cells in zip(leading, partners, strict=True) for each in (name, *(cell[1] for cell in cells))
+        )
+        shown = list(dict.fromkeys(ordered))[:_MOST_CHANGED_CLASSES]
+    place = {name: index for index, name in enumerate(shown)}
+    changes = _changes_in_rows(pair, set(shown) & set(by_evidence))
+    cells = [
+        (place[row], place[column], *change)
+        for (row, column), change in changes.items()
+        if column in place and abs(change[1]) > 1e-12
+    ]
+    return {"changed_classes": shown if old.cells else [], "changed_cells": sorted(cells)}
+
+
+def _changes_in_rows(pair: Pair, rows: set[str]) -> dict[tuple[str, str], tuple[float, float]]:
+    changes: dict[tuple[str, str], tuple[float, float]] = {}
+    for sign, side in ((-1, pair.old.result), (1, pair.new.result)):
+        for actual, predicted, amount in side.cells:
+            if (name := side.classes[actual]) in rows:
+                count, share = changes.get((name, side.classes[predicted]), (0, 0.0))
+                changes[name, side.classes[predicted]] = (
+                    count + sign * amount,
+                    share + sign * amount / side.per_class[name].support,
+                )
+    return changes

@@ -1,0 +1,62 @@
+"""How one metric differs between the two sides of a pair."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from unconfuse.compute.comparison.pairing import Pair
+from unconfuse.compute.inference import differences
+from unconfuse.compute.metrics.catalogue import METRICS
+from unconfuse.compute.metrics.record import Metric
+from unconfuse.model.observations import Ints
+from unconfuse.model.results import Difference
+
+
+def shared_metrics(pair: Pair) -> list[Metric]:
+    """Those that mean the same on both sides."""
+    old, new = pair.old.result, pair.new.result
+    both = (metric for name, metric in METRICS.items() if name in old.metrics and name in new.metrics)
+    return [metric for metric in both if metric.judges_the_model and metric.means_the_same(old, new)]
+
+
+def headline_of(pair: Pair) -> Metric:
+    """The candidate's if that was set by hand, else the baseline's, else an average over the classes."""
+    old, new = pair.old.result, pair.new.result
+    shared = {metric.id: metric for metric in shared_metrics(pair)}
+    averages = [name for name, metric in shared.items() if metric.averages_classes]
+    wanted = [new.method.settings.get("headline"), old.headline.metric, new.headline.metric, *averages]
+    return next(
+        shared[name]
+        for name in wanted
+        if name in shared and None not in (old.metrics[name].value, new.metrics[name].value)
+    )
+
+
+def difference(pair: Pair, metric: Metric) -> Difference:
+    if pair.alignment and not metric.needs_rows:
+        return differences.paired(metric, *pair.joint)
+    if pair.alignment and (old := pair.old.measurement(metric)) and (new := pair.new.measurement(metric)):
+        return differences.paired(metric, *pair.aligned, (old, replace(new, pull=pair.beside_old(new.pull))))
+    estimates = pair.old.result.metrics[metric.id], pair.new.result.metrics[metric.id]
+    return differences.unpaired(metric, pair.old.rows, pair.new.rows, estimates)
+
+
+def headline_test(pair: Pair, metric: Metric) -> Difference:
+    """On different rows, at the baseline's class mix, so that a change of prevalence is no change in the model."""
+    old, new, shared = pair.old.rows, pair.new.rows, shared_classes(pair)
+    # A metric may not apply to the new rows because their scores were not kept.
+    if pair.alignment or pair.same_class_sizes or old.task.multilabel or not len(shared) or not metric.applies(new):
+        return difference(pair, metric)
+    old_sizes, new_sizes = np.zeros(old.size), np.zeros(new.size)
+    old_sizes[shared] = new_sizes[pair.new_classes[shared]] = old.counted.mass.support[shared]
+    old, new = old.condensed, metric.input_from(new)
+    stored = pair.old.result.metrics[metric.id] if metric.needs_rows else None
+    return differences.unpaired(
+        metric, old.at_mix(old.outcomes.actual, old_sizes), new.at_mix(new.outcomes.actual, new_sizes), (stored, None)
+    )
+
+
+def shared_classes(pair: Pair) -> Ints:
+    """The old classes that have rows on both sides."""
+    present = pair.old.rows.counted.present
+    return present[np.isin(pair.new_classes[present], pair.new.rows.counted.present)]

@@ -1,0 +1,1 @@
+"""Findings, decisions, verdicts, advice and gates, from finished figures."""

@@ -1,0 +1,100 @@
+"""What to try, in this data's numbers."""
+
+from collections.abc import Iterator
+
+from unconfuse.compute.judgement.evidence import Evidence
+from unconfuse.model.results import Advice, Finding, OperatingPoint
+from unconfuse.wording import advice as say
+from unconfuse.wording.findings import STEPS
+from unconfuse.wording.messages import MOST_LISTED
+
+_FEW_CLASSES = 10
+_WORTHWHILE = 0.03
+_SHARE_OF_A_MAIN_MISTAKE = 0.05
+
+
+def what_to_try(seen: Evidence, findings: list[Finding]) -> list[Advice]:
+    steps = {
+        each.code: Advice(title=STEPS[each.code], text=each.remedy, code=each.code)
+        for each in findings
+        if each.code in STEPS
+    }
+    more_data = [steps.pop("small-sample")] if "small-sample" in steps else []
+    thresholds = list(_better_threshold(seen))
+    if thresholds:
+        steps.pop("costlier-than-constant", None)  # The threshold says the same, in numbers.
+    basics = [steps.pop(code) for code in ("class-never-found", "no-skill") if code in steps]
+    # Wrong answers in most of a class matter more than how sure the model is.
+    sample = seen.sample
+    is_mostly_missed = len(sample.present) <= _FEW_CLASSES and (sample.recalls[sample.weakest_first] < 0.5).any()
+    later = [steps.pop("miscalibrated")] if is_mostly_missed and "miscalibrated" in steps else []
+    others = [*thresholds, *steps.values(), *_commonest_mistake(seen), *_against_imbalance(seen), *later]
+    advice = [*basics, *(more_data + others if seen.skill == "unclear" else others + more_data)]
+    if seen.skill == "untestable":
+        advice.insert(0, say.test_other_classes(seen.noun))
+    if seen.is_perfect:
+        advice.append(say.harder_data(seen.noun))
+    return advice or [say.read_mistakes(seen.noun)]
+
+
+def _better_threshold(seen: Evidence) -> Iterator[Advice]:
+    if len(seen.result.thresholds) != 1:
+        return
+    points = {point.code: point for point in seen.result.thresholds[0].points}
+    best = points.get("lowest-production-cost") or points.get("lowest-cost") or points["best-f1"]
+
+    def figure(point: OperatingPoint) -> float:
+        return {"best-f1": point.f1.value, "lowest-cost": point.cost}.get(best.code, point.production_cost) or 0
+
+    before, after = figure(points["current"]), figure(best)
+    is_worthwhile = after > before + _WORTHWHILE if best.code == "best-f1" else after < (1 - _WORTHWHILE) * before
+    if is_worthwhile and best.threshold is not None:
+        yield say.move_threshold(
+            seen.noun,
+            rule=best.code,
+            threshold=best.threshold,
+            before=before,
+            after=after,
+            misses=best.fn,
+            false_alarms=best.fp,
+        )
+
+
+def _commonest_mistake(seen: Evidence) -> Iterator[Advice]:
+    sample, task, noun = seen.sample, seen.sample.task, seen.noun
+    if seen.multilabel and not seen.is_perfect:
+        yield say.worst_label(noun, label=seen.of_class((sample.mass.fn + sample.mass.fp).argmax()))
+    if not seen.result.confusions or seen.skill == "none" or (task.costs and task.negative is not None):
+        return
+    top = seen.result.confusions[0]
+    actual, predicted = task.classes[top.actual], task.classes[top.predicted]
+    if top.predicted == task.no_answer:
+        yield say.missing_answers(noun, actual=actual, number=top.count)
+    elif task.positive is not None and task.negative is not None:
+        yield say.price_mistakes(noun, misses=sample.mass.fn[task.positive], false_alarms=sample.mass.fp[task.positive])
+    else:
+        share = top.count / (sample.total - sample.right)
+        yield say.commonest_mistake(
+            noun,
+            actual=actual,
+            predicted=predicted,
+            number=top.count,
+            share=share,
+            is_main=share >= _SHARE_OF_A_MAIN_MISTAKE,
+        )
+
+
+def _against_imbalance(seen: Evidence) -> Iterator[Advice]:
+    sample, names = seen.sample, seen.result.classes
+    if not sample.imbalanced or seen.is_perfect:
+        return
+    if seen.multilabel:
+        yield say.weight_labels(seen.noun, rarest=names[sample.smallest], size_ratio=sample.size_ratio)
+        return
+    is_every_class = len(sample.present) <= MOST_LISTED
+    shown = sample.present if is_every_class else [sample.largest, sample.smallest]
+    weights = {names[index]: sample.total / len(sample.present) / sample.mass.support[index] for index in shown}
+    yield say.weight_classes(seen.noun, weights=weights, is_every_class=is_every_class)
+    yield say.rebalance(
+        seen.noun, largest=names[sample.largest], smallest=names[sample.smallest], size_ratio=sample.size_ratio
+    )

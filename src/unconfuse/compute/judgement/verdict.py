@@ -1,0 +1,135 @@
+"""The verdict on one experiment."""
+
+from typing import Literal
+
+from unconfuse.compute.analysis.evaluated import Evaluated
+from unconfuse.compute.judgement.advice import what_to_try
+from unconfuse.compute.judgement.checks import CHECKS, run_checks
+from unconfuse.compute.judgement.evidence import Evidence
+from unconfuse.compute.metrics.catalogue import METRICS
+from unconfuse.model.results import Finding, Verdict, worst_first
+from unconfuse.wording import verdicts as say
+from unconfuse.wording.messages import ClassCount
+from unconfuse.wording.verdicts import Detail, Lead, Tally
+
+_TOLERABLE_SHARE_OF_WEAK_CLASSES = 0.1
+_TOO_DEAR = "costlier-than-constant"
+
+
+def judged(experiment: Evaluated, blind_spots: list[Finding]) -> Evaluated:
+    """With its findings, verdict and advice. Its `blind_spots` bear on the report's verdict, and not on its own."""
+    seen = Evidence(experiment.result, experiment.rows.counted, experiment.reading)
+    findings = run_checks(seen)
+    return experiment.with_result(
+        findings=worst_first([*blind_spots, *findings]),
+        verdict=_verdict(seen, findings),
+        advice=what_to_try(seen, findings),
+    )
+
+
+def _verdict(seen: Evidence, findings: list[Finding]) -> Verdict:
+    by_code, sample, headline = {finding.code: finding for finding in findings}, seen.sample, seen.result.headline
+    if findings and findings[0].severity == "critical":
+        verdict = _alarming(seen, by_code)
+    elif seen.skill == "untestable":
+        verdict = say.one_class("unclear", seen.noun, of_class=seen.of_class(sample.largest))
+    elif seen.skill == "unclear":
+        verdict = say.too_few_rows("unclear", seen.noun, tally=_tally(seen), smallest=seen.of_class(sample.smallest))
+    else:
+        verdict = _skilled(seen, by_code)
+    is_no_excuse = verdict.status == "critical" and bool(headline.meets_target)
+    return verdict.model_copy(update={"text": say.with_target(verdict.text, headline.target_reading, is_no_excuse)})
+
+
+def _alarming(seen: Evidence, by_code: dict[str, Finding]) -> Verdict:
+    first = next(iter(by_code.values()))
+    guessing: Literal["worse", "no better"] = "worse" if seen.inverted else "no better"
+    verdict = say.critical_finding(
+        "critical",
+        seen.noun,
+        finding=first,
+        tally=None if first.code == _TOO_DEAR else _tally(seen),  # Accuracy would be a second yardstick there.
+        majority=seen.majority if "below-majority" in by_code else None,
+        is_one_class=first.code == "class-never-found" and len(seen.never_found) == 1,
+        guessing=guessing if "no-skill" in by_code and first.code != "no-skill" else None,
+    )
+    return verdict.model_copy(
+        update={"covers": [code for code in (first.code, "no-skill", "below-majority") if code in by_code]}
+    )
+
+
+def _skilled(seen: Evidence, by_code: dict[str, Finding]) -> Verdict:
+    headline, is_too_dear = seen.result.headline, _TOO_DEAR in by_code
+    lead = Lead("too-dear") if is_too_dear else _flaw(seen)
+    lead = lead or (Lead("target") if headline.meets_target is False else _achievement(seen))
+    tempering = [each for code, each in by_code.items() if CHECKS[code].tempers]
+    is_given = headline.metric == "accuracy" or headline.target is not None or seen.is_perfect
+    verdict = say.skilled(
+        "warning" if lead.is_flaw or tempering else "good",
+        seen.noun,
+        lead=lead,
+        tally=_tally(seen),
+        is_perfect=seen.is_perfect,
+        detail=_detail(seen, lead.of_class if lead.kind in ("weak-class", "rare-class") else None),
+        bill=seen.bill,
+        headline=None if is_given else (METRICS[headline.metric].measure, seen.result.metrics[headline.metric].value),
+        reason=tempering[0] if tempering and not lead.is_flaw else None,  # for a status that the title belies
+    )
+    return verdict.model_copy(update={"covers": [_TOO_DEAR] * is_too_dear})
+
+
+def _flaw(seen: Evidence) -> Lead | None:
+    """What a reader would be wrong to assume of a model with skill."""
+    sample, positive = seen.sample, seen.sample.task.positive
+    weak = sample.weakest_first[sample.recalls[sample.weakest_first] < 0.5]
+    if len(weak) == 1 and len(sample.present) <= 1 / _TOLERABLE_SHARE_OF_WEAK_CLASSES:
+        return Lead("weak-class", seen.of_class(weak[0]))
+    if len(weak) > max(1, _TOLERABLE_SHARE_OF_WEAK_CLASSES * len(sample.present)):
+        return Lead("weak-classes", figures=(len(weak), len(sample.present)))
+    if positive is not None and seen.value("precision") < 0.5:
+        return Lead("false-alarms", seen.of_class(positive))
+    return Lead("slice-gap", where=seen.slice_gaps[0].where) if seen.slice_gaps else None
+
+
+def _achievement(seen: Evidence) -> Lead:
+    """The count of right answers, unless that would flatter the model or belie the title."""
+    sample = seen.sample
+    if not seen.multilabel and len(sample.present) == 2 and (sample.imbalanced or seen.below_majority):
+        return Lead("rare-class", seen.of_class(sample.smallest))
+    if not seen.multilabel and seen.below_majority:
+        return Lead("average-class", figures=(seen.value("balanced_accuracy"),))
+    return Lead("tally")
+
+
+def _tally(seen: Evidence) -> Tally:
+    sample, counts = seen.sample, seen.sample.mass
+    are_even = sample.size_ratio == 1 and len(sample.present) > 1
+    labels = ClassCount("", counts.tp.sum(), counts.support.sum(), sample.rows.support.sum(), counts.fp.sum())
+    return Tally(
+        sample.right,
+        sample.total,
+        seen.majority.constant,
+        None if are_even else seen.majority.answer,
+        seen.skill == "shown" and seen.below_majority,
+        labels if seen.multilabel else None,
+    )
+
+
+def _detail(seen: Evidence, counted: ClassCount | None) -> Detail | None:
+    """On the positive class, unless that is the easy one, else on the weakest. The title has `counted` one already."""
+    sample, task = seen.sample, seen.sample.task
+    counts, positive, judged = sample.mass, task.positive, sample.weakest_first
+    if seen.multilabel and counted is None and len(judged):
+        return Detail(
+            "weakest-label",
+            seen.of_class(judged[(counts.tp[judged] / (counts.support + counts.called)[judged]).argmin()]),
+        )
+    if positive is not None and counts.support[positive]:
+        own = seen.of_class(positive)
+        if counted == own:
+            return Detail("false-alarms", own)
+        if counted is None and (task.negative is None or positive != sample.largest or not sample.imbalanced):
+            return Detail("positive", own)
+    if counted or not len(judged) or sample.recalls[judged[0]] == 1:
+        return None
+    return Detail("weakest", seen.of_class(judged[0]))

@@ -1,0 +1,92 @@
+"""What the mistakes cost."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from unconfuse.compute.arithmetic import divide
+from unconfuse.compute.inference.estimators import Estimator, Ratio
+from unconfuse.compute.metrics.record import Metric
+from unconfuse.compute.metrics.yardsticks import always
+from unconfuse.compute.outcomes import Outcomes
+from unconfuse.compute.sample import Sample
+from unconfuse.model.observations import Floats
+
+
+def _cost_of_rows(sample: Sample, outcomes: Outcomes) -> tuple[Floats, Floats]:
+    assert sample.task.costs
+    return sample.task.costs.of(outcomes.actual, outcomes.predicted), np.ones(len(outcomes))
+
+
+AVERAGE_COST = Ratio(_cost_of_rows)
+
+
+@dataclass(frozen=True)
+class _CostInUse(Ratio):
+    """With a prevalence, the positives' mean cost and the others' are mixed at that rate and not at the test set's."""
+
+    def _strata(self, sample: Sample) -> list[tuple[float, Ratio]]:
+        prevalence = sample.task.prevalence
+        if prevalence is None:
+            return [(1.0, AVERAGE_COST)]
+        return [(prevalence, _COST_OF_POSITIVES), (1 - prevalence, _COST_OF_OTHERS)]
+
+    def sums(self, sample: Sample) -> tuple[float, float]:
+        if sample.task.prevalence is None:
+            return AVERAGE_COST.sums(sample)
+        return sum(share * each.value(sample) for share, each in self._strata(sample)) * sample.total, sample.total
+
+    def after(self, sample: Sample, outcomes: Outcomes, change: Floats) -> Floats:
+        return np.asarray(sum(share * each.after(sample, outcomes, change) for share, each in self._strata(sample)))
+
+
+def _among(positives: bool) -> Ratio:
+    def parts(sample: Sample, outcomes: Outcomes) -> tuple[Floats, Floats]:
+        within = (outcomes.actual == sample.task.positive) == positives
+        return _cost_of_rows(sample, outcomes)[0] * within, within.astype(float)
+
+    return Ratio(parts)
+
+
+_COST_OF_POSITIVES, _COST_OF_OTHERS = _among(True), _among(False)
+
+
+def cheapest_answer(sample: Sample) -> int:
+    task, support = sample.task, sample.mass.support
+    assert task.costs
+    if task.prevalence is not None:
+        is_positive = np.arange(sample.size) == task.positive
+        stratum = np.where(is_positive, support[is_positive].sum(), support[~is_positive].sum())
+        support = divide(support, stratum, 0.0) * np.where(is_positive, task.prevalence, 1 - task.prevalence)
+    totals = task.costs.default * (support.sum() - support)
+    for (actual, predicted), cost in task.costs.listed.items():
+        totals[predicted] += (cost - task.costs.default * (actual != predicted)) * support[actual]
+    return int(totals[: task.real_classes].argmin())
+
+
+def _always_cheapest(estimator: Estimator, sample: Sample) -> tuple[float, str]:
+    return always(estimator, sample, cheapest_answer(sample))
+
+
+def _has_costs(sample: Sample) -> bool:
+    return sample.task.costs is not None
+
+
+COST = Metric(
+    id="cost_per_row",
+    name="Cost per case",
+    question="What do its mistakes cost, on average?",
+    formula="sum of each cell's count × cost over n",
+    use_when="each kind of mistake has a known price",
+    estimator=_CostInUse(_cost_of_rows),
+    undefined_when="`prevalence` needs both positive and other rows",
+    applies=_has_costs,
+    leads=_has_costs,
+    suits=_has_costs,
+    why="The mistakes have prices, and their average is what using this model costs.",
+    worked_from="costs",
+    depends_on=lambda result: (result.positive, *map(result.method.settings.get, ("costs", "prevalence"))),
+    yardstick=_always_cheapest,
+    unit="amount",
+    higher_is_better=False,
+)

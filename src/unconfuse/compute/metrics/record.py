@@ -1,0 +1,103 @@
+"""The record that defines a metric. Its results, worked formula, place in a document and reference all come from it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import isnan
+
+from unconfuse.compute.inference.estimators import Quantity
+from unconfuse.compute.inference.intervals import interval
+from unconfuse.compute.metrics.yardsticks import Yardstick, shuffled
+from unconfuse.compute.sample import Sample
+from unconfuse.model.results import Definition, Estimate, ExperimentResult, Step
+from unconfuse.wording.messages import Measure
+from unconfuse.wording.phrases import in_a_sentence
+
+Condition = Callable[[Sample], bool]
+
+
+def single_label(sample: Sample) -> bool:
+    return not sample.task.multilabel
+
+
+def with_positive(sample: Sample) -> bool:
+    return sample.task.positive is not None
+
+
+def without_positive(sample: Sample) -> bool:
+    return sample.task.positive is None
+
+
+def only_classes(sample: Sample) -> bool:
+    return single_label(sample) and without_positive(sample)
+
+
+def multi_label(sample: Sample) -> bool:
+    return sample.task.multilabel
+
+
+def any_task(_: Sample) -> bool:
+    return True
+
+
+def no_task(_: Sample) -> bool:
+    return False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Metric(Quantity):
+    id: str
+    name: str
+    question: str
+    formula: str  # sides joined by " = ", with " over " between the top and bottom of a fraction
+    use_when: str
+    applies: Condition = single_label
+    leads: Condition = no_task  # is in the main table
+    suits: Condition = no_task  # is the headline by default, because it prices every kind of mistake
+    why: str = ""  # it then is
+    worked_from: str | None = None  # Its estimator's sums are shown as a formula, under "From the ...".
+    depends_on: Callable[[ExperimentResult], object] = lambda _: None  # Results compare only if this is the same.
+    yardstick: Yardstick | None = shuffled
+    undefined_when: str = "there are no rows"
+    higher_is_better: bool = True
+    averages_classes: bool = False  # with each counting the same
+    judges_the_model: bool = True  # and is not only a yardstick
+
+    @property
+    def direction(self) -> int:
+        return 1 if self.higher_is_better else -1
+
+    @property
+    def steps(self) -> list[Step]:
+        sides = (side.partition(" over ") for side in self.formula.split(" = "))
+        return [Step(top=top, bottom=bottom or None) for top, _, bottom in sides]
+
+    @property
+    def definition(self) -> Definition:
+        return Definition(
+            name=self.name,
+            question=self.question,
+            formula=self.steps,
+            use_when=self.use_when,
+            unit=self.unit,
+            higher_is_better=self.higher_is_better,
+        )
+
+    @property
+    def in_a_sentence(self) -> str:
+        return in_a_sentence(self.name)
+
+    @property
+    def measure(self) -> Measure:
+        return Measure(self.id, self.name, self.unit)
+
+    def means_the_same(self, old: ExperimentResult, new: ExperimentResult) -> bool:
+        has_one_subject = self.applies is not with_positive or old.positive == new.positive
+        return has_one_subject and self.depends_on(old) == self.depends_on(new)
+
+    def estimate(self, rows: Sample, *, with_yardstick: bool = True) -> Estimate:
+        estimate = interval(self, rows)
+        update: dict[str, object] = {"reason": self.undefined_when} if estimate.value is None else {}
+        if self.yardstick and with_yardstick:
+            rival, how = self.yardstick(self.estimator, rows if self.needs_rows else rows.counted)
+            update |= {} if isnan(rival) else {"no_skill": self.clipped(round(rival, 14)), "no_skill_by": how}
+        return estimate.model_copy(update=update)

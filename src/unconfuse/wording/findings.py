@@ -1,0 +1,235 @@
+"""The words of each finding about one experiment."""
+
+from dataclasses import dataclass
+
+from unconfuse.wording.messages import ClassCount, Measure, Where, finding, with_sizes
+from unconfuse.wording.numbers import amount, count, gap, percent, ratio, told_apart
+from unconfuse.wording.phrases import Noun, kinds, listed, plural, quoted, sentences
+
+Words = tuple[str, str, str]
+
+# These head a finding's remedy where it is a step to try.
+STEPS = {
+    "class-never-found": "Find out why it is never found.",
+    "no-skill": "Rule out a mix-up.",
+    "slice-gap": "Look at the weakest group.",
+    "costlier-than-constant": "Make it pay.",
+    "prevalence-gap": "Prepare for rarer positives.",
+    "miscalibrated": "Fix the probabilities.",
+    "small-sample": "Test on more.",
+}
+
+
+@dataclass(frozen=True)
+class Majority:
+    """The model beside one constant answer: by accuracy or, with several labels, by Hamming loss."""
+
+    ours: float
+    constant: float
+    answer: str | None  # None with several labels
+    mistakes_saved: float
+
+    def in_words(self, noun: Noun) -> str:
+        ours, constant = told_apart(self.ours, self.constant)
+        if self.answer is None:
+            return (
+                f"It gets {ours} of its yes-or-no answers wrong; one fixed answer for every {noun.one} would "
+                f"get {constant} wrong."
+            )
+        guessing = f"always guessing {quoted(self.answer)}"
+        if ours == constant:
+            return f"Its {ours} accuracy is exactly that of {guessing}."
+        fewer = plural(self.mistakes_saved, "fewer mistake")
+        return f"Its {ours} accuracy is below the {constant} of {guessing}, which would make {fewer}."
+
+
+@dataclass(frozen=True)
+class Bill:
+    per_thousand: float
+    constant_per_thousand: float
+    constant_answer: str
+    prevalence: float | None
+
+    def in_words(self, noun: Noun) -> str:
+        start = "Its mistakes cost"
+        if self.prevalence is not None:
+            start = f"With {percent(self.prevalence)} positives in production, its mistakes would cost"
+        return (
+            f"{start} {amount(self.per_thousand)} per 1,000 {noun.many}, against "
+            f"{amount(self.constant_per_thousand)} for always answering {quoted(self.constant_answer)}."
+        )
+
+
+@finding("class-never-found")
+def class_never_found(noun: Noun, *, classes: list[ClassCount], number: int, support: float) -> Words:
+    warning = "Anyone who relies on it will miss them all."
+    if number == 1:
+        title, detail, them = f"The model found {classes[0].in_words(noun)}.", warning, quoted(classes[0].name)
+    else:
+        title = f"The model found 0 of {noun(support)} in {number:,} classes."
+        detail, them = f"They are {with_sizes(classes, number)}. {warning}", "each of these classes"
+    remedy = f"Check that {them} is in the training data under the same label, and that the model can give that answer."
+    return title, detail, remedy
+
+
+@finding("no-skill")
+def no_skill(
+    _: Noun, *, value: float, low: float, high: float, guessing: float, multilabel: bool, inverted: bool
+) -> Words:
+    measured = "Its macro F1 is" if multilabel else "Averaged over the classes, the share that it finds is"
+    return (
+        "The model does worse than guessing." if inverted else "The model does no better than guessing.",
+        f"{measured} {percent(value)} (plausibly {percent(low)} to {percent(high)}), and guessing gets "
+        f"{percent(guessing)}.",
+        "Check whether the labels are swapped or numbered differently in training and testing."
+        if inverted
+        else "Before tuning, check that the predictions line up with their rows, and that the inputs carry any signal.",
+    )
+
+
+@finding("below-majority")
+def below_majority(noun: Noun, *, majority: Majority, has_skill: bool, may_be_fair: bool) -> Words:
+    return (
+        "A constant answer is right at least as often.",
+        sentences(majority.in_words(noun), may_be_fair and "That can be a fair price for finding rare cases."),
+        "Judge it by what it finds and misses in each class."
+        if has_skill
+        else "Do not quote the accuracy as a sign of quality.",
+    )
+
+
+@finding("slice-gap")
+def slice_gap(
+    noun: Noun,
+    *,
+    where: Where,
+    n: int,
+    metric: Measure,
+    missed_class: str | None,
+    own: float,
+    rest: float,
+    others: list[tuple[Where, Measure]],
+    number_of_others: int,
+) -> Words:
+    measure = (
+        f"its {metric.lower}" if missed_class is None else f"the share of {quoted(missed_class)} that it gets wrong"
+    )
+    trailing = [f"{quoted(place.value)} ({each.lower})" for place, each in others]
+    return (
+        f"The model does worse {where}.",
+        sentences(
+            f"In that group of {noun.rows(n)}, {measure} is {metric(own)}, against {metric(rest)} on the rest, which "
+            "the overall figure hides.",
+            bool(others) and f"It also trails on {listed(trailing, 3, total=number_of_others)}.",
+        ),
+        "Check how well that group is covered in the training data, and whether its labels or inputs differ.",
+    )
+
+
+@finding("rows-dropped")
+def rows_dropped(_: Noun, *, dropped: int, rows: int) -> Words:
+    return (
+        f"{count(dropped)} of {plural(rows, 'row')} {'was' if dropped == 1 else 'were'} left out "
+        f"({percent(dropped / rows)}).",
+        "A label or score was missing or not among the classes. If those are the hard cases, every figure here "
+        "is too kind.",
+        "Fill them in, or count missing answers as mistakes with `invalid: wrong`.",
+    )
+
+
+@finding("score-unused")
+def score_unused(_: Noun, *, reasons: list[str]) -> Words:
+    remedy = "The matrix is unaffected, but curves and calibration need a score that can be trusted."
+    return "A score column was set aside.", sentences(*reasons), remedy
+
+
+@finding("costlier-than-constant")
+def costlier_than_constant(noun: Noun, *, bill: Bill, is_level: bool) -> Words:
+    return (
+        f"Always answering {quoted(bill.constant_answer)} would cost {'the same' if is_level else 'less'}.",
+        bill.in_words(noun),
+        "Move the threshold towards the cheaper kind of mistake, or train with these costs as weights.",
+    )
+
+
+@finding("prevalence-gap")
+def prevalence_gap(
+    noun: Noun,
+    *,
+    precision: float,
+    prevalence: float,
+    expected_precision: float | None,
+    expected_prevalence: float,
+    false_alarms: float,
+    finds: float,
+) -> Words:
+    return (
+        f"In production, precision would fall to {percent(expected_precision)}.",
+        f"It is {percent(precision)} here, where {percent(prevalence)} of {noun.many} are positive. If "
+        f"{percent(expected_prevalence)} are, expect {amount(false_alarms, 2)} false alarms for {amount(finds, 2)} "
+        "real "
+        "finds in every 1,000.",
+        "Plan for that many false alarms, or choose the threshold for that rate.",
+    )
+
+
+@finding("miscalibrated")
+def miscalibrated(
+    noun: Noun, *, of_class: str | None, in_bin: float, claimed: float, observed: float, error: float
+) -> Words:
+    title, outcome = f"The model is {'over' if claimed > observed else 'under'}confident.", "were right"
+    if of_class is not None:
+        title, outcome = "The scores cannot be read as probabilities.", f"were {quoted(of_class)}"
+    claim, truth = told_apart(claimed, observed)
+    return (
+        title,
+        f"In {noun(in_bin)} where it claimed about {claim}, {truth} {outcome}. On average it is off by "
+        f"{gap(error, 'share')}, which misleads anyone who acts on its certainty.",
+        "Recalibrate on held-out data, with temperature scaling or isotonic regression.",
+    )
+
+
+@finding("imbalance")
+def imbalance(
+    noun: Noun, *, largest: ClassCount, smallest: ClassCount, size_ratio: float, total: float, multilabel: bool
+) -> Words:
+    large, small = (noun(each.support, each.name) for each in (largest, smallest))
+    if multilabel:
+        return (
+            f"The labels are imbalanced, up to {ratio(size_ratio)} to 1.",
+            f"There are only {small} among {count(total)}, so never giving that label is wrong just "
+            f"{percent(smallest.support / total)} of the time.",
+            "Read the results label by label, and weight the rare labels in training.",
+        )
+    return (
+        f"The classes are imbalanced, {ratio(size_ratio)} to 1.",
+        f"There are {large} and only {small}, so a model could miss that whole class and still have a high accuracy.",
+        "Read the results class by class, and weight or rebalance the training data.",
+    )
+
+
+@finding("small-sample")
+def small_sample(
+    noun: Noun,
+    *,
+    classes: list[ClassCount],
+    number: int,
+    low: float,
+    high: float,
+    needed: float,
+    enough: int,
+    multilabel: bool,
+) -> Words:
+    fewest, doubt = classes[0], f"could be anywhere from {percent(low, 0)} to {percent(high, 0)}"
+    remedy = f"Add {count(needed)} more to the test set, to have at least {enough}{' in each' * (number > 1)}."
+    if number == 1:
+        return (
+            f"The test set has only {noun.rows(fewest.rows, fewest.name)}.",
+            f"The share that it finds {doubt}.",
+            remedy,
+        )
+    return (
+        f"{plural(number, *kinds(multilabel))} have under {enough} {noun.many} each.",
+        f"They are {with_sizes(classes, number)}. The share of {quoted(fewest.name)} that it finds {doubt}.",
+        remedy,
+    )
