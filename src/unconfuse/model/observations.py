@@ -184,15 +184,14 @@ class Observations:
 
 
 def matching_order(wanted: NDArray[np.uint64], given: NDArray[np.uint64]) -> Ints | None:
-    """The order that makes `given` equal `wanted`, if both hold the same ids. Repeats of an id keep their order."""
+    """The order that makes `given` equal `wanted`, if both hold the same ids, once each."""
     if len(wanted) != len(given):
         return None
     if np.array_equal(wanted, given):
-        return np.arange(len(wanted))
+        return None if hash_order(wanted) is None else np.arange(len(wanted))
     wanted_order, given_order = in_threads(hash_order, (wanted, given))
     if wanted_order is None or given_order is None:
-        wanted, given = distinct_keys(wanted), distinct_keys(given)
-        wanted_order, given_order = np.argsort(wanted), np.argsort(given)
+        return None
     order = np.empty_like(given_order)
     order[wanted_order] = given_order
     return order if np.array_equal(given[order], wanted) else None

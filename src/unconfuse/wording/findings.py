@@ -10,6 +10,8 @@ Words = tuple[str, str, str]
 
 # These head a finding's remedy where it is a step to try.
 STEPS = {
+    "renumbered": "Check how the classes are numbered.",
+    "unparsed-answers": "Look at the answers that name no class.",
     "class-never-found": "Find out why it is never found.",
     "no-skill": "Rule out a mix-up.",
     "slice-gap": "Look at the weakest group.",
@@ -126,6 +128,34 @@ def slice_gap(
     )
 
 
+@finding("unparsed-answers")
+def unparsed_answers(_: Noun, *, unparsed: int, answers: int) -> Words:
+    return (
+        f"{count(unparsed)} of {plural(answers, 'answer')} named no single class ({percent(unparsed / answers)}).",
+        "Refusals and answers that name several classes are among them. They count as mistakes.",
+        "Read some with `mistakes: 50`. If they do hold an answer, give `extract` a pattern that finds it.",
+    )
+
+
+@finding("repeated-ids")
+def repeated_ids(_: Noun, *, repeats: int, rows: int) -> Words:
+    return (
+        f"{count(repeats)} of {plural(rows, 'row')} {'repeats' if repeats == 1 else 'repeat'} an id.",
+        "Every row is counted, and rows with one id are taken as one piece of evidence.",
+        "If they are copies, remove them. If they belong together, name the column under `columns.group`.",
+    )
+
+
+@finding("renumbered")
+def renumbered(_: Noun, *, swaps: list[tuple[str, str]], number: int, accuracy: float, if_renumbered: float) -> Words:
+    read_as = listed([f"{quoted(answer)} as {quoted(meant)}" for answer, meant in swaps], 3, total=number)
+    return (
+        "The answers seem to be numbered differently from the truth.",
+        f"Reading {read_as} would take accuracy from {percent(accuracy)} to {percent(if_renumbered)}.",
+        "Check the order of the classes in training. If it differs, map the model's codes to names with `answers`.",
+    )
+
+
 @finding("rows-dropped")
 def rows_dropped(_: Noun, *, dropped: int, rows: int) -> Words:
     return (
@@ -191,14 +221,20 @@ def miscalibrated(
 
 @finding("imbalance")
 def imbalance(
-    noun: Noun, *, largest: ClassCount, smallest: ClassCount, size_ratio: float, total: float, multilabel: bool
+    noun: Noun,
+    *,
+    largest: tuple[float, str],
+    smallest: tuple[float, str],
+    size_ratio: float,
+    total: float,
+    multilabel: bool,
 ) -> Words:
-    large, small = (noun(each.support, each.name) for each in (largest, smallest))
+    large, small = noun(*largest), noun(*smallest)
     if multilabel:
         return (
             f"The labels are imbalanced, up to {ratio(size_ratio)} to 1.",
             f"There are only {small} among {count(total)}, so never giving that label is wrong just "
-            f"{percent(smallest.support / total)} of the time.",
+            f"{percent(smallest[0] / total)} of the time.",
             "Read the results label by label, and weight the rare labels in training.",
         )
     return (

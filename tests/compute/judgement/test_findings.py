@@ -108,3 +108,18 @@ def test_rounding_never_claims_all_or_nothing(share, text):
 def test_close_figures_are_told_apart():
     assert told_apart(0.94601, 0.94604) == ("94.601%", "94.604%")
     assert (figure(0.99996, "coefficient"), figure(-0.5, "coefficient")) == ("0.99996", "−0.500")
+
+
+@pytest.mark.parametrize(
+    ("matrix", "found"),
+    [
+        ([[90, 5, 5], [4, 6, 90], [5, 88, 7]], True),
+        ([[8, 92], [95, 5]], True),
+        ([[0, 100], [0, 900]], False),
+        ([[45, 55], [56, 44]], False),
+        ([[90, 5, 5], [80, 15, 5], [5, 5, 90]], False),
+    ],
+)
+def test_renumbered_answers_are_told_from_a_poor_model(matrix, found):
+    result = from_matrix(matrix)
+    assert ("renumbered" in result.verdict.covers) == found

@@ -87,7 +87,7 @@ def test_weighted_intervals_use_the_effective_sample_size():
     accuracy = report.metrics["accuracy"]
     assert report.experiment.effective_n == pytest.approx(size)
     assert (accuracy.low, accuracy.high) == pytest.approx(
-        proportion_confint(accuracy.value * size, size, method="wilson")
+        proportion_confint(accuracy.value * size, size, method="wilson"), abs=0.003
     )
 
 

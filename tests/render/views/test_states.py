@@ -66,7 +66,9 @@ def test_the_gates_of_an_unread_experiment_were_not_met():
     assert "No gate could be checked for “m2”" in seen["html"]
 
 
-@pytest.mark.parametrize("gates", [[], [GateResult(gate="G", experiment="m", passed=False, message="Unchecked.")]])
+@pytest.mark.parametrize(
+    "gates", [[], [GateResult(gate="G", experiment="m", passed=False, outcome="failed", message="Unchecked.")]]
+)
 def test_every_format_says_so_when_nothing_could_be_read(gates):
     verdict = Verdict(status="critical", title="Nothing could be read.", text="")
     nothing = {"experiments": [], "verdict": verdict, "failures": [Failure(name="m", message="It could not be read.")]}

@@ -17,6 +17,7 @@ from unconfuse.model.results import ClassResult, Confusion
 PER_CLASS = [metric for metric in METRICS.values() if metric.id in ClassResult.model_fields]
 _MOST_CLASSES_RANKED_SINGLY = 1_000
 _MOST_CONFUSIONS = 25
+_FEWEST_MISTAKES_TO_RENUMBER = 15
 
 
 def table_columns(
@@ -65,3 +66,25 @@ def confusions(sample: Sample) -> list[Confusion]:
         )
         for at in np.lexsort((-shares, -mass[wrong]))[:_MOST_CONFUSIONS]
     ]
+
+
+def best_renumbering(sample: Sample) -> tuple[dict[int, int], float] | None:
+    """The class that each answer seems to stand for, and the weight then right, if that explains most mistakes.
+
+    Each moved answer must find most of its class, and at least two must move, which no constant answer achieves.
+    """
+    counts, wrong = sample.mass, sample.total - sample.right
+    if sample.task.multilabel or sample.n * wrong / sample.total < _FEWEST_MISTAKES_TO_RENUMBER:
+        return None
+    actual, predicted, mass = sample.outcomes.actual, sample.outcomes.predicted, sample.amounts.mass
+    clear = np.flatnonzero((2 * mass > counts.support[actual]) & (predicted < sample.task.real_classes))
+    meant: dict[int, int] = {}
+    gain = 0.0
+    for cell in clear[np.argsort(-mass[clear])].tolist():
+        if (answer := int(predicted[cell])) not in meant:
+            meant[answer] = int(actual[cell])
+            gain += mass[cell] - counts.tp[answer]
+    moved = {answer: truth for answer, truth in meant.items() if answer != truth}
+    if len(moved) < 2 or 2 * gain <= wrong:
+        return None
+    return moved, sample.right + gain

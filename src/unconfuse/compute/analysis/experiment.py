@@ -46,9 +46,7 @@ def evaluate(observations: Observations, settings: Experiment, *, paired: bool =
 
 
 def _task(seen: Observations, settings: Experiment) -> Task:
-    return Task(
-        seen.classes, seen.positive, seen.costs, seen.no_answer, settings.prevalence, settings.task == "multilabel"
-    )
+    return Task(seen.classes, seen.positive, seen.costs, seen.no_answer, settings.prevalence, seen.multilabel)
 
 
 def _result(rows: Sample, seen: Observations, settings: Experiment) -> ExperimentResult:

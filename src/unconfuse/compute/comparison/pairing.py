@@ -148,7 +148,9 @@ class Pair:
         if not self.same_class_sizes or len(old.rows.outcomes) != len(new.rows.outcomes):
             return None
         if old.ids is not None and new.ids is not None:
-            order = matching_order(old.ids, new.ids)
+            if np.array_equal(old.ids, new.ids):
+                return ("id", None) if self._same_truths(new.rows) else None
+            order = matching_order(distinct_keys(old.ids), distinct_keys(new.ids))
             return ("id", order) if order is not None and self._same_truths(new.rows[order]) else None
         return ("order", None) if old.in_row_order and new.in_row_order and self._same_truths(new.rows) else None
 

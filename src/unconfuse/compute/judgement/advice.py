@@ -23,7 +23,7 @@ def what_to_try(seen: Evidence, findings: list[Finding]) -> list[Advice]:
     thresholds = list(_better_threshold(seen))
     if thresholds:
         steps.pop("costlier-than-constant", None)  # The threshold says the same, in numbers.
-    basics = [steps.pop(code) for code in ("class-never-found", "no-skill") if code in steps]
+    basics = [steps.pop(code) for code in ("renumbered", "class-never-found", "no-skill") if code in steps]
     # Wrong answers in most of a class matter more than how sure the model is.
     sample = seen.sample
     is_mostly_missed = len(sample.present) <= _FEW_CLASSES and (sample.recalls[sample.weakest_first] < 0.5).any()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from unconfuse.compute.analysis.classes import best_renumbering
 from unconfuse.compute.judgement.evidence import Evidence
 from unconfuse.compute.metrics.catalogue import METRICS
 from unconfuse.compute.sample import IMBALANCE_RATIO, MIN_ROWS_TO_JUDGE_A_CLASS, SMALL_SAMPLE
@@ -36,6 +37,24 @@ def check(code: str, severity: str, when: str, *, tempers: bool = False) -> Call
 
 def run_checks(evidence: Evidence) -> list[Finding]:
     return worst_first([finding for each in CHECKS.values() if (finding := each.look(evidence))])
+
+
+@check("renumbered", "critical", "One renumbering of the answers would put most of the mistakes right.")
+def _renumbered(seen: Evidence) -> Finding | None:
+    renumbering = best_renumbering(seen.sample)
+    if renumbering is None:
+        return None
+    names, (meant, right) = seen.result.classes, renumbering
+    swaps = [(names[answer], names[actual]) for answer, actual in meant.items()]
+    total = seen.sample.total
+    return say.renumbered(
+        "critical",
+        seen.noun,
+        swaps=swaps[:MOST_LISTED],
+        number=len(swaps),
+        accuracy=seen.sample.right / total,
+        if_renumbered=right / total,
+    )
 
 
 @check(
@@ -122,9 +141,26 @@ def _slice_gap(seen: Evidence) -> Finding | None:
     )
 
 
+@check(
+    "unparsed-answers",
+    "warning",
+    "Some answers are text that names no class, or several, and count as wrong.",
+    tempers=True,
+)
+def _unparsed_answers(seen: Evidence) -> Finding | None:
+    unparsed, answers = seen.reading.unparsed, seen.result.n * (seen.result.n_runs or 1)
+    return say.unparsed_answers("warning", seen.noun, unparsed=unparsed, answers=answers) if unparsed else None
+
+
+@check("repeated-ids", "warning", "An id occurs in several rows, and no column says why.")
+def _repeated_ids(seen: Evidence) -> Finding | None:
+    repeats = seen.reading.repeated_ids
+    return say.repeated_ids("warning", seen.noun, repeats=repeats, rows=seen.result.n) if repeats else None
+
+
 @check("rows-dropped", "warning", "`invalid: drop` left rows out.", tempers=True)
 def _rows_dropped(seen: Evidence) -> Finding | None:
-    dropped, kept = seen.result.dropped, seen.result.n * (seen.result.n_runs or 1)
+    dropped, kept = seen.result.dropped, seen.result.n
     return say.rows_dropped("warning", seen.noun, dropped=dropped, rows=dropped + kept) if dropped else None
 
 
@@ -205,7 +241,7 @@ def _imbalance(seen: Evidence) -> Finding | None:
     sample = seen.sample
     if not sample.imbalanced:
         return None
-    largest, smallest = seen.of_class(sample.largest), seen.of_class(sample.smallest)
+    largest, smallest = ((own.support, own.name) for own in map(seen.of_class, (sample.largest, sample.smallest)))
     return say.imbalance(
         "warning",
         seen.noun,
