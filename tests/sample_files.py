@@ -1,4 +1,5 @@
 import io
+import re
 
 import numpy as np
 import polars as pl
@@ -57,3 +58,8 @@ def cases(rows=60, seed=0, **constants):
 
 def shuffled(frame, seed=0):
     return frame.sample(fraction=1, shuffle=True, seed=seed)
+
+
+def advised(message, key):
+    """The first setting of this key that an error offers."""
+    return re.search(f"`({key}: .*?)`", message)[1]

@@ -110,3 +110,11 @@ SEEDS = pl.concat(
 def test_an_engine_finds_the_groups_runs_and_models_that_the_rows_have(engine, frame, settings, groups):
     found = design(engine(frame), **settings)
     assert found == design(frame, **settings) and {len(each[0]) for each in found.values()} == {groups}
+
+
+def test_an_unused_column_may_have_any_type_or_name():
+    import duckdb
+
+    odd = """INTERVAL 1 MONTH AS wait, '101'::BIT AS bits, 'x'::BLOB AS "a.b", 1::UHUGEINT AS "^c.*$", 2 AS "*" """
+    relation = duckdb.sql(f"SELECT i % 2 AS label, i % 2 AS prediction, uuid() AS id, {odd} FROM range(50) t(i)")
+    assert evaluate(relation).experiment.n == 50

@@ -29,6 +29,7 @@ class Options(TypedDict, total=False):
 
     classes: Iterable[Any] | Mapping[Any, Any] | PathLike | None
     where: Mapping[str, Any]
+    ignore: Sequence[Any]
     answers: Mapping[Any, Any]
     extract: bool | str
     positive: Any

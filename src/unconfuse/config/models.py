@@ -14,7 +14,7 @@ from unconfuse.format_names import FORMAT_NAMES
 from unconfuse.model.limits import MAX_CLASSES, MAX_EXPERIMENTS, MAX_LABEL_LENGTH, MAX_ROWS
 
 SWITCHED_OFF = "none"
-_NEED_ROWS = ("slices", "mistakes", "threshold", "min_precision", "min_recall", "answers", "extract", "where")
+_NEED_ROWS = ("slices", "mistakes", "threshold", "min_precision", "min_recall", "answers", "extract", "where", "ignore")
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " ", "pipe": "|"}
 
 
@@ -177,9 +177,10 @@ class Experiment(Settings):
     name: Name = setting("Names the experiment in every document.", ...)
     predictions: Paths | None = setting("A file, a glob, a folder of parts, or a list of them.")
     truth: Paths | None = setting("The true classes, if in other files. Joined on the id, else by row.")
-    matrix: list[list[Annotated[int, Field(ge=0, le=MAX_ROWS)]]] | None = setting(
-        "Counts instead of `predictions`: rows are actual, columns predicted."
+    matrix: list[list[Annotated[int, Field(ge=0, le=MAX_ROWS)]]] | Text | None = setting(
+        "Counts instead of `predictions`: a list of rows, which are the actual classes, or a file."
     )
+    matrix_rows: Literal["actual", "predicted"] | None = setting("What a `matrix` has in its rows, if it does not say.")
     columns: Columns = Field(
         default_factory=Columns, description="Column names, where they are not the usual ones. `none` turns one off."
     )
@@ -188,6 +189,9 @@ class Experiment(Settings):
     )
     classes: list[Name] | dict[Name, Name] | Text | None = setting(
         "A list (fixes the order), a map from code to name, or a file with a `name` or `code<TAB>name` a line."
+    )
+    ignore: Annotated[list[Text], BeforeValidator(_as_list)] = setting(
+        "Leave out the rows with one of these truths, such as -100 for padding.", []
     )
     answers: dict[Name, Name] = setting("For answers that are coded unlike the truth: each one's true label.", {})
     extract: Annotated[bool | Name, BeforeValidator(_flag_or_pattern)] = setting(
@@ -237,8 +241,17 @@ class Experiment(Settings):
                 f"`classes` must name from 2 to {MAX_CLASSES:,} classes, not {len(self.classes):,}.", "classes"
             )
         if self.task == "multilabel":
-            for key in ("matrix", "positive", "costs", "prevalence", "min_precision", "min_recall", "extract"):
-                if getattr(self, key) not in (None, False):
+            for key in (
+                "matrix",
+                "positive",
+                "costs",
+                "prevalence",
+                "min_precision",
+                "min_recall",
+                "extract",
+                "ignore",
+            ):
+                if getattr(self, key) not in (None, False, []):
                     raise problem(f"`{key}` does not apply to `task: multilabel`. Remove it, or set it to null.", key)
         elif isinstance(self.threshold, dict):
             raise problem("a `threshold` for each label needs `task: multilabel`. Give one number.", "threshold")
@@ -248,6 +261,7 @@ class Experiment(Settings):
                     raise problem(f"`{key}` needs rows, which a `matrix` does not have. Use `predictions`.", key)
             if self.predictions or self.truth:
                 raise problem("give `matrix` or prediction files, not both.", "matrix")
+        if isinstance(self.matrix, list):
             size = len(self.matrix)
             for index, row in enumerate(self.matrix):
                 if len(row) != size:

@@ -13,3 +13,4 @@ MAX_LINE_BYTES = 10_000_000  # of CSV, text and JSON Lines
 MAX_COLUMNS = 200_000
 MAX_BLANK_LINES = 2_000_000  # A spreadsheet may export all of its 1,048,576 rows.
 MAX_EXPANSION = 1_000  # of a compressed file that is read whole, once it is past 100 MB
+MAX_MATRIX_FILE_BYTES = 20_000_000

@@ -9,13 +9,14 @@ from unconfuse.config.models import SWITCHED_OFF, Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.limits import MAX_GROUPS_FROM_AN_ENGINE, MAX_SLICE_VALUES
 from unconfuse.readers.columns.design import AXES, add_design_roles, candidates, declared_column
+from unconfuse.readers.columns.missing import missing_column
 from unconfuse.readers.columns.roles import (
     DESIGN_NAMES,
     Roles,
     add_amount_roles,
     is_off,
     likeliest_id,
-    missing_column,
+    may_play_a_role,
     prediction_roles,
 )
 from unconfuse.readers.rows.pooling import may_part_test_sets
@@ -38,6 +39,28 @@ def _table(frame: pl.DataFrame) -> Table:
     return Table([frame_part(IN_MEMORY, frame.lazy(), lambda rows: ["a group of rows"] * len(rows))])
 
 
+def _relevant(frame: Any, settings: Experiment) -> tuple[Any, Table]:
+    """The columns that may play a role, and their first rows. Others are not touched, whatever their type or name."""
+    schema = frame.collect_schema()
+    flat = [name for name, dtype in schema.items() if not dtype.is_nested()]
+    wanted = [
+        name
+        for name in flat
+        if may_play_a_role(name, settings) or may_part_test_sets(name) or f"{name}_predictions" in schema
+    ]
+    # Spark's vectors are of an unknown type too, and have no text.
+    plain = [name for name in wanted if schema[name].is_numeric() or schema[name] in (nw.String, nw.Boolean)]
+    as_text = [
+        name
+        for name in wanted
+        if name not in plain and (schema[name] != nw.Unknown or frame.implementation.is_duckdb())
+    ]
+    frame = frame.select(*plain, *(nw.col(name).cast(nw.String) for name in as_text))
+    start = _collected(frame.head(_SAMPLE_ROWS)) if plain or as_text else pl.DataFrame()
+    unused = {name: pl.Series([None] * start.height, dtype=pl.String) for name in flat if name not in wanted}
+    return frame, _table(pl.DataFrame(start.to_dict() | unused))
+
+
 def counted_in_engine(data: Any, settings: Experiment) -> tuple[Table, dict[str, Any]]:
     """A table of counts, and the `columns` that read it."""
     if (
@@ -48,9 +71,7 @@ def counted_in_engine(data: Any, settings: Experiment) -> tuple[Table, dict[str,
         raise UnconfuseError(
             "Several labels, `probabilities` and `mistakes` need the rows. Write them to Parquet and build from that."
         )
-    frame = nw.from_native(data)
-    flat = [name for name, dtype in frame.collect_schema().items() if not dtype.is_nested() and dtype != nw.Unknown]
-    sample = _table(_collected(frame.select(flat).head(_SAMPLE_ROWS)))
+    frame, sample = _relevant(nw.from_native(data), settings)
     roles = prediction_roles(sample, settings, None, None)
     add_amount_roles(roles, sample, settings)
     for role in ("count", "weight"):

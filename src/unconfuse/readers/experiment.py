@@ -62,6 +62,8 @@ def _open(settings: Experiment, folder: Path, tables: Mapping[str, "Table"]) -> 
         named = {"predictions": settings.predictions or [], "truth": settings.truth or []}
         given = {role: tables[names[0]] for role, names in named.items() if names and names[0] in tables}
         sources = {role: [] if role in given else find_sources(names, folder, role) for role, names in named.items()}
+        if isinstance(settings.matrix, str):
+            sources["predictions"] = find_sources([settings.matrix], folder, "matrix")
     except UnconfuseError as error:
         return {None: partial(_fail, error)}
     files = [(role, source) for role, found in {**sources, "classes": class_files}.items() for source in found]
@@ -81,7 +83,7 @@ def _open(settings: Experiment, folder: Path, tables: Mapping[str, "Table"]) -> 
                 raise UnconfuseError(f"{source.name} changed while it was being read. Run again once it is complete.")
         return replace(observations, costs=resolve_costs(settings, observations, declared), reading=reading)
 
-    if settings.matrix is not None:
+    if isinstance(settings.matrix, list):
         return {None: partial(complete, lambda _: _from_matrix(settings, declared))}
     # Imported here so that hashing overlaps with loading polars, and an inline matrix never loads it.
     from unconfuse.readers.models import open_models
@@ -98,6 +100,7 @@ def _fail(error: UnconfuseError, _: bool) -> Observations:
 
 def _from_matrix(settings: Experiment, declared: Classes | None) -> Observations:
     counts = np.array(settings.matrix, float)
+    counts = counts.T if settings.matrix_rows == "predicted" else counts
     classes = declared or Classes([str(number) for number in range(len(counts))])
     if len(classes.names) != len(counts):
         raise UnconfuseError(
@@ -113,5 +116,7 @@ def _from_matrix(settings: Experiment, declared: Classes | None) -> Observations
         actual=actual,
         predicted=predicted,
         amounts=Amounts.counted(counts[actual, predicted]),
-        reading=Reading(notes=["The counts were given as a matrix, with actual classes in rows."]),
+        reading=Reading(
+            notes=[f"The counts were given as a matrix, with {settings.matrix_rows or 'actual'} classes in rows."]
+        ),
     )

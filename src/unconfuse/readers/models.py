@@ -14,6 +14,7 @@ from unconfuse.errors import UnconfuseError
 from unconfuse.model.observations import Observations
 from unconfuse.readers.columns.roles import known_column_test
 from unconfuse.readers.formats.layout import Hints
+from unconfuse.readers.formats.matrices import COLUMNS, check_is_no_matrix, read_matrix
 from unconfuse.readers.formats.opening import open_table, unreadable
 from unconfuse.readers.labels.classes import Classes
 from unconfuse.readers.rows.pooling import check_one_setting, check_one_split
@@ -33,7 +34,14 @@ def open_models(
     """A way to read each model in the files, given whether it will be paired. A lone model has no name."""
     refuse_forked_child()
     log = None
-    if any(source.suffix in _ENDINGS_OF_LOGS for source in sources["predictions"][:1]):
+    if isinstance(settings.matrix, str):
+        table = read_matrix(
+            sources["predictions"],
+            Hints(settings, lambda _: False),
+            declared.names if declared and not declared.codes else None,
+        )
+        given, settings = {"predictions": table}, settings.model_copy(update={"columns": COLUMNS})
+    elif any(source.suffix in _ENDINGS_OF_LOGS for source in sources["predictions"][:1]):
         from unconfuse.readers.logs.tabling import tabled_logs
 
         if log := tabled_logs(sources["predictions"], declared, settings):
@@ -42,6 +50,8 @@ def open_models(
     predictions = given.get("predictions") or open_table(sources["predictions"], hints)
     truth = open_table(sources["truth"], hints) if sources["truth"] else given.get("truth")
     with _reading(predictions, truth):
+        if sources["predictions"] and not (truth or given or settings.columns.probabilities):
+            check_is_no_matrix(predictions)
         chosen = selected(predictions, truth, settings)
         for each in filter(None, chosen):
             check_one_split(each, settings)

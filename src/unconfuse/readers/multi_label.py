@@ -15,12 +15,14 @@ from unconfuse.readers.columns.per_label import find_label_columns, label_like
 from unconfuse.readers.columns.probabilities import ClassColumns
 from unconfuse.readers.columns.roles import Roles, by_usual_name, is_about_rows, is_off, own_id, shared_id
 from unconfuse.readers.columns.scoring import check_threshold_in_reach, reaches, within_unit_range
+from unconfuse.readers.columns.sequences import hold_sequences
 from unconfuse.readers.labels import mismatches
 from unconfuse.readers.labels.answers import mapped, vocabulary
 from unconfuse.readers.labels.classes import Classes
 from unconfuse.readers.labels.invalid import bad_label, no_answer_name
 from unconfuse.readers.labels.lists import ListColumn, holds_a_value_per_label, split_cells
 from unconfuse.readers.labels.resolving import resolve_labels
+from unconfuse.readers.labels.wrappers import unwrapped
 from unconfuse.readers.rows.finishing import finished
 from unconfuse.readers.rows.loading import Loaded, add_row_roles, load
 from unconfuse.readers.rows.records import Records
@@ -147,6 +149,10 @@ def _from_columns(loaded: Loaded, declared: Classes | None, settings: Experiment
     return _from_values(values, classes, loaded, settings, described)
 
 
+def _are_tags(truth: tuple[Table, str], answers: tuple[Table, str]) -> bool:
+    return not holds_a_value_per_label(*truth) and hold_sequences(truth, answers)
+
+
 def _from_single_columns(
     actual: str, loaded: Loaded, declared: Classes | None, settings: Experiment, alone: bool
 ) -> _Labelled:
@@ -157,6 +163,13 @@ def _from_single_columns(
         raise UnconfuseError(
             f"{table.name}: `{actual}` holds lists, so the answers must too. Name their column with `columns: "
             f"{{predicted: ...}}`."
+        )
+    if "predicted" in columns and _are_tags((loaded.truth.table, actual), (table, columns["predicted"])):
+        raise UnconfuseError(
+            f"{table.name}: `{actual}` and `{columns['predicted']}` hold lists of the same lengths in which labels "
+            f"repeat, so they seem to tag each token. As sets of labels they would hide mistakes. Remove `task: "
+            f"multilabel`, and each token is a case.",
+            setting="task",
         )
     records = {role: loaded.truth if role == "actual" else loaded.predictions for role in columns}
     values = {
@@ -192,7 +205,7 @@ def _from_lists(
     columns: dict[str, str],
 ) -> _Labelled:
     items = dict(zip(lists, split_cells(list(lists.values()), declared), strict=True))
-    label_columns = [each.labels for each in items.values()]
+    label_columns = unwrapped([each.labels for each in items.values()], declared, settings)
     if "predicted" in items:
         label_columns[-1] = answers = mapped(label_columns[-1], settings)
         if not declared:
@@ -231,7 +244,7 @@ def _from_lists(
         tables.get("predicted"),
         bad,
         columns,
-        notes=labelling.merges(),
+        notes=[*(note for column in label_columns for note in column.notes), *labelling.merges()],
         no_answer=no_answer,
         unparsed=items["predicted"].records_with(label_columns[-1].is_unparsed) if label_columns[-1].unparsed else None,
     )

@@ -4,36 +4,33 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.limits import MAX_CLASSES
 from unconfuse.model.observations import Amounts, Ints, Observations, Reading
+from unconfuse.readers.columns.missing import missing_column
 from unconfuse.readers.columns.numbers import holds_fractions
-from unconfuse.readers.columns.probabilities import find_class_columns, unseen_classes
-from unconfuse.readers.columns.roles import (
-    Roles,
-    is_off,
-    missing_column,
-    prediction_roles,
-    shared_id,
-    truth_roles,
-    undeclared_count,
-)
+from unconfuse.readers.columns.probabilities import find_class_columns, labels_with_probabilities, unseen_classes
+from unconfuse.readers.columns.roles import Roles, is_off, prediction_roles, shared_id, truth_roles, undeclared_count
 from unconfuse.readers.columns.scoring import Scoring
-from unconfuse.readers.labels import mismatches
+from unconfuse.readers.labels import mismatches, placeholders
 from unconfuse.readers.labels.answers import in_the_truths_terms
 from unconfuse.readers.labels.classes import Classes
 from unconfuse.readers.labels.invalid import bad_label, bad_score, no_answer_name
 from unconfuse.readers.labels.positive import choose_positive, usual_partner
 from unconfuse.readers.labels.resolving import resolve_labels
+from unconfuse.readers.labels.wrappers import unwrapped
 from unconfuse.readers.rows.finishing import finished
 from unconfuse.readers.rows.loading import Loaded, add_row_roles, load
 from unconfuse.readers.rows.records import LABEL_ROLES, Labels
+from unconfuse.readers.rows.tokens import spread
 from unconfuse.readers.table import Table, column_key
 from unconfuse.wording.phrases import names, plural
 
 _MOST_SPELLINGS = 4 * MAX_CLASSES
+_ROWS_TO_DOUBT_A_PERFECT_SCORE = 20
 _ROWS_TO_SPOT_A_REPEAT = 10_000
 
 
@@ -46,16 +43,19 @@ def read_single_label(
     scored = "predicted" not in roles or any(role in roles for role in ("score", "confidence", "probabilities"))
     for table, own in tables:
         _refuse_endless_labels(table, own, declared, settings)
-    loaded = load(tables, settings, each_row=with_ids or scored or bool(settings.slices), with_ids=with_ids)
-    columns = _label_columns(loaded, declared, settings)
+    each_row = with_ids or scored or bool(settings.slices) or roles.has_sequences
+    loaded, columns = _labelled(tables, declared, settings, each_row, with_ids)
     labelling = resolve_labels(columns, declared)
     if len(columns) == 2:
         mismatches.check_comparable(columns[0], columns[1], labelling, loaded.amounts)
 
     class_columns = find_class_columns(predictions, roles, settings, labelling.classes)
     if class_columns and not loaded.predictions.in_row_order:
-        loaded = load(tables, settings, each_row=True, with_ids=False)
-        columns = _label_columns(loaded, declared, settings)
+        loaded, columns = _labelled(tables, declared, settings, True, False)
+    if not declared:
+        has_scores = labels_with_probabilities(predictions, roles, class_columns, labelling.classes)
+        columns = placeholders.settled(columns, has_scores, loaded.amounts)
+        labelling = resolve_labels(columns, None) if columns[-1].unparsed else labelling
     if not declared and (unseen := unseen_classes(predictions, roles, class_columns, labelling.classes)):
         labelling = resolve_labels(columns, None, unseen)
     if not declared and len(columns) == 1 and len(labelling.classes.names) == 1:  # A score implies a second class.
@@ -88,6 +88,7 @@ def read_single_label(
                 *labelling.merges(),
                 *scoring.notes,
                 *_overlooked(predictions, roles, scoring),
+                *_about_tags(classes),
             ],
             unused_scores=scoring.unused,
         ),
@@ -116,6 +117,11 @@ def read_single_label(
     )
 
 
+def _about_tags(classes: Classes) -> list[str]:
+    are_tags = "O" in classes.names and any(re.match(r"[BI]-\w", name) for name in classes.names)
+    return ["Each token's tag is scored. That is not the F1 of whole entities, which seqeval gives."] * are_tags
+
+
 def _overlooked(table: Table, roles: Roles, scoring: Scoring) -> list[str]:
     if scoring.columns or scoring.unused or len(scoring.classes.names) != 2 or is_off(scoring.settings, "score"):
         return []
@@ -131,6 +137,7 @@ def _roles(predictions: Table, truth: Table | None, settings: Experiment, with_i
         join_on = shared_id(predictions, truth, settings)
         true_roles = truth_roles(truth, settings, join_on)
         roles = prediction_roles(predictions, settings, join_on, (truth, true_roles["actual"]))
+        true_roles.has_sequences = roles.has_sequences
         tables = [(predictions, roles), (truth, true_roles)]
     add_row_roles(tables, settings, with_ids)
     return tables
@@ -144,7 +151,7 @@ def _is_unlimited(role: str, declared: Classes | None, settings: Experiment) -> 
 def _refuse_endless_labels(table: Table, roles: Roles, declared: Classes | None, settings: Experiment) -> None:
     """From the first rows, since counting millions of ids or scores as labels would exhaust the memory."""
     for role in LABEL_ROLES:
-        if role in roles and not _is_unlimited(role, declared, settings):
+        if role in roles and not roles.has_sequences and not _is_unlimited(role, declared, settings):
             sample = table.sample(roles[role])
             if not sample.dtype.is_nested() and sample.n_unique() > 500:
                 start = table.select({role: roles[role]}).head(2 * _MOST_SPELLINGS).collect()[role]
@@ -172,6 +179,23 @@ def _label_columns(loaded: Loaded, declared: Classes | None, settings: Experimen
             if column is None:
                 raise mismatches.too_many_classes(records.table.name, records.roles[role])
             columns.append(column)
+    return unwrapped(columns, declared, settings)
+
+
+def _labelled(
+    tables: list[tuple[Table, Roles]], declared: Classes | None, settings: Experiment, each_row: bool, with_ids: bool
+) -> tuple[Loaded, list[Labels]]:
+    """The records that count, with their truths and, if they have them, their answers in the same terms."""
+    loaded = load(tables, settings, each_row=each_row, with_ids=with_ids)
+    loaded = spread(loaded) if tables[0][1].has_sequences else loaded
+    columns = _label_columns(loaded, declared, settings)
+    placeholders.check_not_withheld(columns[0], declared)
+    if settings.ignore and (ignored := placeholders.ignored(columns[0], settings)).any():
+        if ignored.all():
+            raise UnconfuseError(f"{columns[0].table_name}: `ignore` leaves no row.", setting="ignore")
+        note = f"`ignore` left out {plural(loaded.amounts.rows[ignored].sum(), 'row')}."
+        loaded = replace(loaded.taken(np.flatnonzero(~ignored)), notes=[*loaded.notes, note])
+        columns = _label_columns(loaded, declared, settings)
     mismatches.check_sizes(columns[0])
     if not declared:
         mismatches.check_truth_is_classes(columns[0], loaded.amounts.rows.sum())
@@ -179,7 +203,7 @@ def _label_columns(loaded: Loaded, declared: Classes | None, settings: Experimen
     if len(columns) == 2:
         header = loaded.predictions.table.header
         columns[1] = in_the_truths_terms(columns[0], columns[1], declared, settings, loaded.amounts, header)
-    return columns
+    return loaded, columns
 
 
 def _stop_on_bad_labels(loaded: Loaded, columns: list[Labels], codes: list[Ints], settings: Experiment) -> None:
@@ -218,6 +242,8 @@ def _check_guesses(loaded: Loaded, settings: Experiment, actual: Ints, predicted
                 f"{table.name}: the true classes seem to be numbered from 1, and the probabilities from 0. "
                 "List the model's classes, in its order, in `classes`."
             )
+    if "predicted" not in roles and "actual" in roles.found and np.array_equal(actual, predicted):
+        _check_label_is_no_answer(table, roles)
     name = undeclared_count(table, roles, settings)
     if name is None or "predicted" not in roles:
         return
@@ -230,6 +256,21 @@ def _check_guesses(loaded: Loaded, settings: Experiment, actual: Ints, predicted
             f"how many cases each row stands for. If so, set `columns: {{count: {name}}}`; if not, `columns: {{count: "
             "none}`."
         )
+
+
+def _check_label_is_no_answer(table: Table, roles: Roles) -> None:
+    """The scores give `label` in every row. If another column has the same labels, that may be the truth."""
+    if column_key(roles["actual"]) not in ("label", "labels", "class") or not table.is_narrow:
+        return
+    own = table.sample(roles["actual"]).cast(pl.String)
+    for name in filter(table.has_throughout, roles.free(table)):
+        other = table.sample(name).cast(pl.String)
+        if len(own) == len(other) >= _ROWS_TO_DOUBT_A_PERFECT_SCORE and set(own) == set(other):
+            raise UnconfuseError(
+                f"{table.name}: `{roles['actual']}` follows from the scores in every row, so it may be the model's "
+                f"answer. If `{name}` is the truth, set `columns: {{actual: {name}, predicted: {roles['actual']}}}`. "
+                f"If the model really is perfect, name `{roles['actual']}` as `actual`."
+            )
 
 
 def _with_no_answer(observations: Observations) -> Observations:

@@ -12,6 +12,7 @@ import zlib
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -35,6 +36,11 @@ _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
 COMPRESSED_ENDINGS = (".gz", ".gzip", ".zst", ".zstd", ".bz2", ".xz")
 _BYTES_HASHED_AT_ONCE = 1 << 23  # Each block waits its turn for the interpreter, which is busy loading polars.
 _BYTES_ALWAYS_EXPANDED = 100_000_000
+_TABLE_FORMATS = {
+    "_delta_log": ("a Delta", "polars.scan_delta(...)"),
+    "metadata/*.metadata.json": ("an Iceberg", "polars.scan_iceberg(...)"),
+    ".hoodie": ("a Hudi", "its Spark DataFrame"),
+}
 _BOOKKEEPING = ("_", ".", "~$")  # Spark's markers and checksums, and Excel's lock files
 
 
@@ -107,15 +113,18 @@ class Source:
 def find_sources(patterns: list[str], folder: Path, setting: str) -> list[Source]:
     sources: dict[Path, Source] = {}
     for pattern in patterns:
-        for match in _matches(pattern, folder, setting):
-            for path in _parts(match, setting) if match.is_dir() else [match]:
-                if (resolved := path.resolve()) in sources:
-                    raise UnconfuseError(
-                        f"`{setting}` names {path.name} twice, which would count it twice.", setting=setting
-                    )
-                levels = path.relative_to(match).parent.parts
-                partitions = tuple((level.split("=")[0], level.split("=", 1)[1]) for level in levels if "=" in level)
-                sources[resolved] = Source(path, path.name, partitions, None if path.is_file() else path.read_bytes())
+        root, matches = _matches(pattern, folder, setting)
+        paths = [path for match in matches for path in (_parts(match, setting) if match.is_dir() else [match])]
+        if paths != [root]:
+            _refuse_table_formats({path.parent for path in paths}, setting)
+        for path in dict.fromkeys(paths):
+            if (resolved := path.resolve()) in sources:
+                raise UnconfuseError(
+                    f"`{setting}` names {path.name} twice, which would count it twice.", setting=setting
+                )
+            levels = path.relative_to(root).parent.parts
+            partitions = tuple((level.split("=")[0], level.split("=", 1)[1]) for level in levels if "=" in level)
+            sources[resolved] = Source(path, path.name, partitions, None if path.is_file() else path.read_bytes())
     uses = Counter(source.name for source in sources.values())
     return [
         source if uses[source.name] == 1 else replace(source, name=f"{source.name} (file {number})")
@@ -129,14 +138,20 @@ def legend(sources: list[Source]) -> str:
     return f"Files are numbered in the order of their paths: {listed(paths, 10)}." if paths else ""
 
 
-def _matches(pattern: str, folder: Path, setting: str) -> list[Path]:
+def _matches(pattern: str, folder: Path, setting: str) -> tuple[Path, list[Path]]:
+    """The part of the path that was typed out, and what the whole matches."""
     typed = Path(pattern).expanduser()
     path = folder / typed
     if path.exists():  # A name such as run[1].csv is a file before it is a glob.
-        return [path]
-    found = [folder / match for match in glob.glob(str(typed), root_dir=folder, recursive=True)]  # noqa: PTH207
-    if found := [match for match in found if not match.name.startswith(_BOOKKEEPING)]:
-        return sorted(found, key=_part_order)
+        return path, [path]
+    found = [Path(match) for match in glob.glob(str(typed), root_dir=folder, recursive=True)]  # noqa: PTH207
+    spelled_out = set(typed.parts)
+    found = [
+        match for match in found if not any(level.startswith(_BOOKKEEPING) for level in set(match.parts) - spelled_out)
+    ]
+    if found:
+        root = folder.joinpath(*takewhile(lambda level: not glob.has_magic(level), typed.parts))
+        return root, sorted((folder / match for match in found), key=_part_order)
     if "://" in pattern:
         raise UnconfuseError(
             f"`{setting}` is a URL, and unconfuse never uses the network. Download it.", setting=setting
@@ -161,6 +176,19 @@ def _parts(root: Path, setting: str) -> list[Path]:
             "holds _temporary and no _SUCCESS, so its job has not finished. Wait for it, or run it again.",
         )
     return sorted(files, key=_part_order)
+
+
+def _refuse_table_formats(folders: set[Path], setting: str) -> None:
+    """Such a table keeps the files that it has replaced, and only its log says which those are."""
+    for folder in {each for start in folders for each in [start.absolute(), *start.absolute().parents][:6]}:
+        for marker, (kind, opener) in _TABLE_FORMATS.items():
+            if any(folder.glob(marker)):
+                raise _bad_folder(
+                    folder,
+                    setting,
+                    f"is {kind} table, which also holds rows that were deleted or replaced. Export its current rows "
+                    f"to Parquet, or pass {opener} to `unconfuse.evaluate` in Python.",
+                )
 
 
 def _bad_folder(root: Path, setting: str, problem: str) -> UnconfuseError:

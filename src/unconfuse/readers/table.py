@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -12,6 +12,7 @@ from polars import selectors
 from polars.io.plugins import register_io_source
 
 from unconfuse.errors import UnconfuseError, did_you_mean
+from unconfuse.readers.formats.typed_values import bytes_as_text, dense_vectors
 from unconfuse.wording.phrases import listed, plural, shortened
 
 ROW = "row"
@@ -50,6 +51,7 @@ class Part:
     diagnose: Callable[[], object] | None = None  # raises a precise error once polars has failed
     notes: tuple[str, ...] = ()
     is_text: bool = False
+    faults: Mapping[int, str] = field(default_factory=dict)  # by position: an error only if that column is used
     pieces: Callable[[], Iterator[Piece]] | None = None  # of delimited text, in stretches that bound the memory
 
     @cached_property
@@ -76,13 +78,15 @@ class Part:
                 f"{self.name} has no column `{name}`.",
                 private=f"{describe_columns(self.header)}{did_you_mean(name, self.header)}",
             )
+        if positions[0] in self.faults:
+            raise UnconfuseError(self.faults[positions[0]], private=f"It is `{name}`.")
         return str(positions[0])
 
     def keeping(self, test: pl.Expr) -> "Part":
         return replace(self, frame=self.frame.filter(test), pieces=None)
 
-    def with_constant(self, name: str, value: str | None) -> "Part":
-        frame = self.frame.with_columns(pl.lit(value, pl.String).alias(str(len(self.header))))
+    def with_column(self, name: str, values: pl.Expr) -> "Part":
+        frame = self.frame.with_columns(values.alias(str(len(self.header))))
         return replace(self, header=[*self.header, name], frame=frame, pieces=None)
 
 
@@ -103,14 +107,21 @@ def frame_part(name: str, frame: pl.LazyFrame, locate: Locator) -> Part:
 
 
 def _flattened(name: str, value: pl.Expr, dtype: object) -> list[tuple[str, pl.Expr]]:
+    if dtype == pl.Binary:
+        return [(name, value.map_batches(bytes_as_text, pl.String, is_elementwise=True))]
+    if isinstance(dtype, pl.List) and isinstance(dtype.inner, pl.Struct):  # a label and a score for each class, say
+        members = enumerate(dtype.inner.fields)
+        return [(f"{name}.{each.name}", value.list.eval(pl.element().struct[at])) for at, each in members] or [
+            (name, value)
+        ]
     if not isinstance(dtype, pl.Struct):
         return [(name, value)]
-    if [field.name for field in dtype.fields] == ["type", "size", "indices", "values"]:  # a Spark ML vector
-        return [(name, pl.when(value.struct["indices"].is_null()).then(value.struct["values"]))]
+    if [each.name for each in dtype.fields] == ["type", "size", "indices", "values"]:  # a Spark ML vector
+        return [(name, value.map_batches(dense_vectors, pl.List(pl.Float64), is_elementwise=True))]
     return [
         pair
-        for position, field in enumerate(dtype.fields)
-        for pair in _flattened(f"{name}.{field.name}", value.struct[position], field.dtype)
+        for position, each in enumerate(dtype.fields)
+        for pair in _flattened(f"{name}.{each.name}", value.struct[position], each.dtype)
     ]
 
 

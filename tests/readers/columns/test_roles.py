@@ -1,6 +1,6 @@
 import pytest
 from helpers import named_cells, pairs
-from sample_files import CELLS, CLEAN
+from sample_files import CELLS, CLEAN, advised
 
 
 @pytest.mark.parametrize(
@@ -34,3 +34,20 @@ def test_a_sliced_count_table_must_be_declared(project):
     assert "count: n" in project.refusal(
         pairs("a,a,x,70 a,a,y,2 b,b,x,80", "actual,predicted,site,n"), "slices: [site]"
     )
+
+
+@pytest.mark.parametrize("truth", ["groundtruth", "target", "churn"])
+def test_where_label_is_the_answer_the_advice_names_the_other_column(project, truth):
+    message = project.refusal(pairs("1,0.9,1*9 0,0.2,0*9 1,0.8,0*2", f"label,probability,{truth}"))
+    assert project.run(settings=advised(message, "columns")).metrics["accuracy"].value == 0.9
+
+
+@pytest.mark.parametrize(
+    ("header", "rows"),
+    [
+        ("label,indexedLabel,prediction", "0,1.0,1.0*3 1,0.0,0.0*6 1,0.0,1.0"),
+        ("label,indexedLabel,prediction,predictedLabel", "0,1.0,1.0,0*3 1,0.0,0.0,1*6 1,0.0,1.0,0"),
+    ],
+)
+def test_sparks_answers_meet_the_truth_that_is_numbered_like_them(project, header, rows):
+    assert project.run(pairs(rows, header)).metrics["accuracy"].value == 0.9

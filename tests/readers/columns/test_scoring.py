@@ -1,5 +1,10 @@
+import numpy as np
+import polars as pl
 import pytest
 from helpers import named_cells, pairs, severities
+from sample_files import written
+from scipy.special import expit, softmax
+from sklearn.metrics import log_loss
 
 from unconfuse import evaluate
 
@@ -92,3 +97,85 @@ def test_only_a_column_of_fractions_is_suggested_as_the_score(project):
 def test_a_probability_column_that_was_not_read_is_mentioned(project):
     result = project.run("actual,predicted,fraud_probability\n0,0,0.1\n1,1,0.9\n")
     assert "set `columns: {score: fraud_probability}`" in result.method.notes[-1]
+
+
+LOGITS = np.random.default_rng(0).normal(size=(40, 3)) * 2
+CODES = np.where(np.arange(40) % 4, LOGITS.argmax(axis=1), np.arange(40) % 3)
+CHANCES = softmax(LOGITS, axis=1)
+
+
+def by_column(pattern, values):
+    return {pattern.format(code): values[:, code] for code in range(3)}
+
+
+def ranked(form):
+    """Each row's classes from the likeliest down, with their scores."""
+    return [form([str(code) for code in np.argsort(-row)], sorted(row.tolist(), reverse=True)) for row in CHANCES]
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"logits": LOGITS.tolist()},
+        {"logits": (LOGITS + 50).tolist()},
+        {"predictions": LOGITS.tolist()},
+        {"scores": np.log(CHANCES).tolist(), "prediction": LOGITS.argmax(axis=1)},
+        {"probs": [f"tensor({row}, device='cuda:0')" for row in CHANCES.tolist()]},
+        by_column("logit_{}", LOGITS),
+        by_column("prediction_{}", CHANCES),
+        {"labels": ranked(lambda names, _: names), "scores": ranked(lambda _, scores: scores)},
+        {"classes": ranked(lambda names, _: str(names)), "scores": ranked(lambda _, scores: str(scores))},
+        {"prediction": ranked(lambda names, scores: {"displayNames": names, "confidences": scores})},
+        {"out": ranked(lambda *both: [{"label": name, "score": score} for name, score in zip(*both, strict=True)])},
+    ],
+    ids=lambda columns: "+".join(columns),
+)
+@pytest.mark.parametrize("name", ["a.jsonl", "a.json", "a.parquet"])
+def test_each_form_gives_the_same_probabilities(project, columns, name):
+    frame = pl.DataFrame({"label": CODES, **columns})
+    content = {"a.jsonl": frame.write_ndjson(), "a.json": frame.write_json()}.get(name) or written(frame.write_parquet)
+    metrics = project.run(content, name=name).metrics
+    assert metrics["log_loss"].value == pytest.approx(log_loss(CODES, CHANCES))
+    assert metrics["accuracy"].value == (LOGITS.argmax(axis=1) == CODES).mean()
+
+
+def test_logits_in_python():
+    assert evaluate(CODES, probabilities=LOGITS).metrics["log_loss"].value == pytest.approx(log_loss(CODES, CHANCES))
+    one = evaluate(pl.DataFrame({"label": CODES % 2, "logit": LOGITS[:, 1]})).metrics["log_loss"].value
+    assert one == pytest.approx(log_loss(CODES % 2, expit(LOGITS[:, 1])))
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"decision_function": LOGITS.tolist()},
+        {"classes": ranked(lambda names, _: names[:2]), "scores": ranked(lambda _, scores: scores[:2])},
+    ],
+)
+def test_margins_and_the_top_few_scores_give_only_answers(columns):
+    metrics = evaluate(pl.DataFrame({"label": CODES, **columns})).metrics
+    assert "log_loss" not in metrics and metrics["accuracy"].value == (LOGITS.argmax(axis=1) == CODES).mean()
+
+
+@pytest.mark.parametrize(
+    ("header", "rows", "role"),
+    [
+        ("actual,predicted,prediction_score", ROWS, "score"),
+        ("actual,prediction_score", "1,0.9 1,0.4 0,0.2 0,0.6", "score"),
+        ("actual,predicted,prediction_score", "1,1,0.9 1,1,0.4 0,0,0.8 0,0,0.7", "confidence"),
+        ("actual,predicted,confidence", "1,1,0.9 1,1,n/a 0,0,0.8 0,1,0.7", "confidence"),
+        ("actual,predicted,prediction", "1:a,1:a,0.9 2:b,2:b,0.6 2:b,1:a,0.7 1:a,1:a,1", "confidence"),
+        ("text_true,label,score", "a,a,0.4 b,b,0.45 c,c,0.9 c,a,0.35", "confidence"),
+    ],
+)
+def test_what_a_single_number_can_mean(project, header, rows, role):
+    settings = "columns: {actual: text_true, predicted: label}" * ("label" in header)
+    result = project.run(pairs(rows, header), settings)
+    assert result.n == 4 and role in result.method.columns and "score-unused" not in severities(result)
+
+
+@pytest.mark.parametrize("header", ["actual,score", "actual,score,predicted"])
+def test_a_score_of_0_or_1_is_an_answer(project, header):
+    rows = " ".join(row + row[1:] * ("predicted" in header) for row in ("1,1", "1,0", "0,0", "0,0"))
+    metrics = project.run(pairs(rows, header)).metrics
+    assert metrics["accuracy"].value == 0.75 and "log_loss" not in metrics

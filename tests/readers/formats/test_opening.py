@@ -1,5 +1,7 @@
+import bz2
 import gzip
 import json
+import lzma
 
 import numpy as np
 import polars as pl
@@ -14,6 +16,8 @@ WRITERS = {
     "a.tsv": lambda frame: frame.write_csv(separator="\t"),
     "a.csv.gz": lambda frame: gzip.compress(frame.write_csv().encode()),
     "a.csv.zst": lambda frame: zstd.compress(frame.write_csv().encode()),
+    "a.csv.bz2": lambda frame: bz2.compress(frame.write_csv().encode()),
+    "a.jsonl.xz": lambda frame: lzma.compress(frame.write_ndjson().encode()),
     "a.parquet": lambda frame: written(frame.write_parquet),
     "a.arrow": lambda frame: written(frame.write_ipc),
     "stream.arrow": lambda frame: written(frame.write_ipc_stream),
@@ -93,6 +97,9 @@ def test_order_parts_and_counts_change_no_result(project, seed):
         ),
         ("a.xlsx", workbook(A=[[], ["actual", "pred"], [1, 1], [], [0, None]]), ["sheet “A”, row 5"]),
         ("a.npy", npy(np.array([{"a": 1}], object)), ["pickle"]),
+        ("a.orc", b"ORC\n\x06", ["ORC", "Parquet"]),
+        ("part-0", b"Obj\x01\x04", ["Avro"]),
+        ("a.csv.bz2", bz2.compress(CLEAN.encode())[:-9], ["cut short"]),
         ("a.pkl", b"\x80\x04", ["pickle"]),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 12 else "",

@@ -1,6 +1,6 @@
 """Many numbers a row, from a column each or from one column of lists, as a numpy array."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -10,9 +10,12 @@ import polars as pl
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.observations import Floats
 from unconfuse.readers.columns.numbers import as_number, as_number_list
-from unconfuse.readers.rows.records import Records
+from unconfuse.readers.columns.sequences import as_list
+from unconfuse.readers.rows.records import Records, factorised
 from unconfuse.readers.table import ROW, Part, Piece, Table
+from unconfuse.spelling import cleaned
 from unconfuse.threads import in_threads
+from unconfuse.wording.phrases import quoted
 
 _VALUES_PER_BATCH = 2_000_000
 _SAMPLE_ROWS, _SAMPLE_COLUMNS = 50, 200
@@ -73,6 +76,39 @@ def list_width(table: Table, name: str) -> int:
     sample = table.sample(name).head(1)
     lists = sample.to_frame().select(as_number_list(pl.first(), sample)).to_series()
     return len(lists[0]) if len(lists) else 0
+
+
+def listed_classes(table: Table, name: str) -> list[str]:
+    lists = table.select({"lists": name}).select(as_list(pl.col("lists"), table.sample(name)).explode().cast(pl.String))
+    return sorted({cleaned(label) for label in lists.unique().collect(engine="streaming").to_series().drop_nulls()})
+
+
+def read_by_class(records: Records, find: Callable[[str], int | None], size: int) -> Floats:
+    """Scores that each row lists beside their classes. A class that a row leaves out has 0."""
+    table, names = records.table, {role: records.roles[role] for role in ("classes", "probabilities")}
+    classes, scores = (
+        table.select(names)
+        .select(
+            as_list(pl.col("classes"), table.sample(names["classes"])),
+            as_number_list(pl.col("probabilities"), table.sample(names["probabilities"])).cast(pl.List(pl.Float64)),
+        )
+        .collect()
+    )
+    lengths = scores.list.len().fill_null(0)
+    usable = (classes.list.len().fill_null(0) == lengths) & (lengths > 0)
+    labels, codes = factorised(classes.filter(usable).explode())
+    numbers = [find(cleaned(label)) for label in labels]
+    if None in numbers:
+        raise UnconfuseError(
+            f"{table.name}: `{names['classes']}` names a class that is not in `classes`. Add it.",
+            private=f"It is {quoted(cleaned(labels[numbers.index(None)]))}.",
+            setting="classes",
+        )
+    values = np.zeros((len(scores), size))
+    values[~usable.to_numpy()] = np.nan
+    rows = np.repeat(usable.arg_true().to_numpy(), lengths.filter(usable).to_numpy())
+    values[rows, np.array(numbers)[codes]] = scores.filter(usable).explode().to_numpy()
+    return records.aligned(values)
 
 
 def read_lists(records: Records, name: str) -> Floats:

@@ -10,7 +10,7 @@ _MARKED_THOUSANDS = [
     (rf"^\s*-?\d{{1,3}}\{mark}\d{{3}}((\{mark}\d{{3}})+|(\{mark}\d{{3}})*\{other}\d+)\s*$", mark)
     for mark, other in ((",", "."), (".", ","))
 ]
-_NUMBER_LIST = r"^\s*\[[-+\d.eEnaifN,\s]*\d[-+\d.eEnaifN,\s]*\]\s*$"
+_NUMBER_LIST = r"^\s*((tensor|array)\()?\[+[-+\d.eEnaifN,\s]*\d[-+\d.eEnaifN,\s]*\]+(,\s*\w+=.*)?\)?\s*$"
 
 
 def as_number(column: pl.Expr, sample: pl.Series) -> pl.Expr:
@@ -60,18 +60,27 @@ def holds_fractions(sample: pl.Series) -> bool:
 
 
 def holds_number_lists(sample: pl.Series) -> bool:
-    if isinstance(sample.dtype, pl.List | pl.Array):
-        return True
-    return (
-        sample.dtype == pl.String
-        and len(sample) > 0
-        and sample.head(20).str.contains(_NUMBER_LIST).sum() > min(len(sample), 20) / 2
+    """Of several numbers, since [1] is a label in a wrapper."""
+    if isinstance(sample.dtype, pl.Array):
+        return sample.dtype.size > 1
+    sample = sample.head(20)
+    if isinstance(sample.dtype, pl.List):
+        if sample.dtype.inner.is_nested():
+            return False
+        numbers = sample.cast(pl.List(pl.Float64), strict=False).list.drop_nulls()
+        return bool((numbers.list.len() > 1).sum() > len(sample) / 2)
+    if sample.dtype != pl.String:
+        return False
+    return bool(
+        (sample.str.contains(_NUMBER_LIST) & sample.str.contains(r"[\d.naf][,\s]+[-+\d.niN]")).sum() > len(sample) / 2
     )
 
 
 def as_number_list(column: pl.Expr, sample: pl.Series) -> pl.Expr:
     if isinstance(sample.dtype, pl.List | pl.Array) and sample.dtype.inner.is_float():
         return column
+    if sample.dtype == pl.String and not sample.str.starts_with("[").all():  # as in tensor([0.1, 0.9])
+        column = column.str.extract(r"\[([^\[\]]*)\]")
     items = column.str.extract_all(r"[^\[\],\s]+") if sample.dtype == pl.String else column
     return items.cast(pl.List(pl.Float64), strict=False)
 

@@ -10,7 +10,7 @@ from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.readers.columns.number_tables import number_columns
 from unconfuse.readers.columns.probabilities import name_readings
-from unconfuse.readers.columns.roles import DESIGN_NAMES, is_off, is_row_number
+from unconfuse.readers.columns.roles import has_a_design_name, is_off, is_row_number
 from unconfuse.readers.labels.classes import Classes
 from unconfuse.readers.table import Table, column_key, describe_columns
 from unconfuse.wording.phrases import names
@@ -74,7 +74,7 @@ def _yes_or_no(table: Table, columns: list[str]) -> list[str]:
 def label_like(tables: list[Table], declared: Classes | None) -> set[str]:
     """The columns that hold a label, although `run`, `speaker` or `model` would otherwise say something of the rows."""
     header = tables[0].header
-    named = [name for name in tables[-1].header if re.fullmatch("|".join(DESIGN_NAMES.values()), column_key(name))]
+    named = [name for name in tables[-1].header if has_a_design_name(name)]
     if not named or declared:
         return {name for name in named if declared and declared.find(name) is not None}
     answered = {column_key(label) for role in ("predicted", "probabilities") for label in _marked(role, header)}

@@ -8,16 +8,16 @@ import numpy as np
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.observations import Floats
-from unconfuse.readers.columns.number_tables import list_width, number_columns
+from unconfuse.readers.columns.number_tables import list_width, listed_classes, number_columns
 from unconfuse.readers.columns.roles import Roles, is_off, scoring_is_declared
 from unconfuse.readers.labels.classes import Classes
 from unconfuse.readers.table import Table, column_key, describe_columns
 from unconfuse.spelling import cleaned, whole_number
 from unconfuse.wording.phrases import names, quoted
 
-_WORD = "prob(?:abilities|ability|as|a|s)?|scores?"
+_WORD = "prob(?:abilities|ability|as|a|s)?|scores?|logits?"
 _BEFORE_THE_CLASS = re.compile(
-    rf"(.+_probabilities_|\.?(?:y_?)?(?:(?:pred(?:icted|iction)?[_ .]?)?(?:{_WORD})|pred|p)"
+    rf"(.+_probabilities_|\.?(?:y_?)?(?:(?:pred(?:icted|iction)?[_ .]?)?(?:{_WORD})|prediction|pred|p)"
     r"(?:(?:[_ .:(\[]+|(?=-?\d))(?:class_(?=\d))?))(.+?)[)\]]?",
     re.IGNORECASE,
 )
@@ -152,11 +152,22 @@ def _shared_length(texts: list[str]) -> int:
     )
 
 
+def labels_with_probabilities(table: Table, roles: Roles, columns: ClassColumns | None, classes: Classes) -> list[str]:
+    if columns:
+        return list(columns.by_label)
+    if "classes" in roles:
+        return listed_classes(table, roles["classes"])
+    has_all = "probabilities" in roles and list_width(table, roles["probabilities"]) == len(classes.names)
+    return classes.names if has_all else []
+
+
 def unseen_classes(table: Table, roles: Roles, columns: ClassColumns | None, classes: Classes) -> list[str]:
     """Classes that the model gives probabilities for and that no row has."""
     if columns:
         match = _Matcher(classes)
         return [cleaned(label) for label in columns.by_label if match(label) is None]
+    if "classes" in roles:
+        return [label for label in listed_classes(table, roles["classes"]) if classes.find(label) is None]
     if "probabilities" in roles:
         codes = [str(code) for code in range(list_width(table, roles["probabilities"]))]
         if set(classes.names) < set(codes):

@@ -4,14 +4,17 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import product
 
 import polars as pl
 
-from unconfuse.config.models import SWITCHED_OFF, Experiment
+from unconfuse.config.models import SWITCHED_OFF, Columns, Experiment
 from unconfuse.errors import UnconfuseError
+from unconfuse.readers.columns.missing import missing_column, rival_columns
 from unconfuse.readers.columns.numbers import holds_fractions, holds_number_lists
-from unconfuse.readers.table import SOLE_COLUMN, Table, column_key, describe_columns
-from unconfuse.wording.phrases import listed
+from unconfuse.readers.columns.sequences import are_one_hot, first_lists, hold_sequences
+from unconfuse.readers.table import SOLE_COLUMN, Table, column_key
+from unconfuse.spelling import cleaned, whole_number
 
 _KINDS = "(label|class|value|category|target|y)?s?"
 # For each role: the names that mean it (as `column_key` gives them), then those that mean it when nothing else does.
@@ -42,6 +45,11 @@ DESIGN_NAMES = {
     "repeat": "rep(eat|etition|licate)?(id)?",
     "model": "model(name)?",
 }
+_LISTED = {
+    "classes": "(candidate|predicted|pred)?(class(es)?|labels?|(class|label|display)names)",
+    "probabilities": "scores?|confidences?|probs?|probabilit(y|ies)|logits",
+}
+_INDEXED_LABEL = "indexed(label|target)|label(index|indexed|idx)"
 _RESAMPLES = r"^((Fold|Repeat|Bootstrap|Resample|Slice)\d+|train/test split|validation)$"
 _COUNT_NAMES = {"count", "counts", "n", "freq", "frequency", "len"}
 _NEUTRAL_NAMES = {"label", "labels", "class", "category", "target", "y"}
@@ -55,6 +63,7 @@ class Roles:
     columns: dict[str, str] = field(default_factory=dict)
     found: set[str] = field(default_factory=set)
     predicted_is_a_guess: bool = False
+    has_sequences: bool = False  # a list of labels a row, one for each token or pixel
     design: dict[str, str] = field(default_factory=dict)  # may also play another role, or turn out to play none
 
     def __contains__(self, role: str) -> bool:
@@ -78,10 +87,23 @@ class Roles:
         return [name for name in table.header if name not in taken]
 
 
+def named_columns(settings: Experiment, roles: Iterable[str] = Columns.model_fields) -> set[str]:
+    """Those that `columns` gives for these roles, as `column_key` spells them."""
+    given = filter(None, (getattr(settings.columns, role, None) for role in roles))
+    return {column_key(name) for value in given for name in ([value] if isinstance(value, str) else value)}
+
+
+def may_play_a_role(name: str, settings: Experiment) -> bool:
+    usual = (
+        "|".join(pattern for patterns in USUAL_NAMES.values() for pattern in patterns) + f"|{_INDEXED_LABEL}|row|id2"
+    )
+    key = column_key(name)
+    return key in named_columns(settings) or is_about_rows(name, settings) or bool(re.fullmatch(usual, key))
+
+
 def known_column_test(settings: Experiment) -> Callable[[str], bool]:
     """Recognises the cells of a header row."""
-    given = [value for _, value in settings.columns if value]
-    declared = {column_key(name) for value in given for name in ([value] if isinstance(value, str) else value)}
+    declared = named_columns(settings)
     usual = re.compile("|".join(names for names, _ in USUAL_NAMES.values()) + "|y|class|outputs?|outcome")
 
     @cache
@@ -108,12 +130,7 @@ def by_usual_name(role: str, header: Iterable[str], table: Table, *, sure_only: 
     for pattern in USUAL_NAMES[role][: 1 if sure_only else 2]:
         candidates = [name for name, key in keys if re.fullmatch(pattern, key)]
         if len(set(candidates)) > 1:
-            either = f"with --{role}" + ". If one is the model's answer, name it as `predicted`" * (role == "actual")
-            otherwise = either if role in ("actual", "predicted") else f"use neither with `{role}: none`"
-            raise UnconfuseError(
-                f"{table.name}: {listed([f'`{name}`' for name in candidates])} could each be the {role} column. "
-                f"Choose with `columns: {{{role}: {candidates[0]}}}`, or {otherwise}."
-            )
+            raise rival_columns(table, role, candidates)
         if candidates:
             return table.spelling(candidates[0])
     return None
@@ -141,11 +158,12 @@ def _only_data_column(table: Table, roles: Roles, settings: Experiment) -> str |
 
 def is_about_rows(name: str, settings: Experiment) -> bool:
     """Whether a column selects, slices or groups the rows, going by the config and its name."""
-    given = [getattr(settings.columns, role, None) for role in DESIGN_NAMES]
-    named = [name for value in given if value for name in ([value] if isinstance(value, str) else value)]
-    return column_key(name) in map(column_key, (*named, *settings.slices, *settings.where)) or any(
-        re.fullmatch(pattern, column_key(name)) for pattern in DESIGN_NAMES.values()
-    )
+    named = named_columns(settings, DESIGN_NAMES) | set(map(column_key, (*settings.slices, *settings.where)))
+    return column_key(name) in named or has_a_design_name(name)
+
+
+def has_a_design_name(name: str) -> bool:
+    return bool(re.fullmatch("|".join(DESIGN_NAMES.values()), column_key(name)))
 
 
 def names_resamples(table: Table, name: str) -> bool:
@@ -221,6 +239,8 @@ def prediction_roles(table: Table, settings: Experiment, join_on: str | None, tr
         name = table.spelling(probabilities) if table.has(probabilities) else SOLE_COLUMN
         if holds_number_lists(table.sample(name)):
             roles.columns["probabilities"] = name
+    _add_listed_classes(table, roles, settings)
+    _add_unusual_outputs(table, roles, settings, has_truth=not truth)
     for role in ("predicted",) if truth else ("predicted", "actual"):
         if role not in roles and not is_off(settings, role):
             free = [
@@ -233,11 +253,64 @@ def prediction_roles(table: Table, settings: Experiment, join_on: str | None, tr
         )
     if truth and "predicted" not in roles and not is_off(settings, "predicted"):
         _guess_predicted(table, roles, settings, *truth)
-    if "predicted" in roles and "probabilities" not in roles and holds_number_lists(table.sample(roles["predicted"])):
-        roles.move("predicted", "probabilities")
+    if "predicted" in roles:
+        answers = (table, roles["predicted"])
+        if hold_sequences(truth or (table, roles["actual"]), answers):
+            roles.has_sequences = True
+            return roles
+        if "probabilities" not in roles and holds_number_lists(table.sample(roles["predicted"])):
+            lists = first_lists(*answers)
+            if lists is None or not are_one_hot(lists):
+                roles.move("predicted", "probabilities")
     if not scoring_is_declared(settings):
         _find_scoring(table, roles, settings)
     return roles
+
+
+def _add_listed_classes(table: Table, roles: Roles, settings: Experiment) -> None:
+    """Two lists a row that match by position, as Vertex AI and zero-shot pipelines write: classes and their scores."""
+    named = {
+        role: [name for name in table.header if re.fullmatch(pattern, column_key(name.rpartition(".")[2]))]
+        for role, pattern in _LISTED.items()
+    }
+    if "probabilities" in roles:
+        named["probabilities"] = [roles["probabilities"]]
+    elif settings.columns.probabilities:
+        return
+    for classes, scores in product(named["classes"], named["probabilities"]):
+        if classes in roles.free(table) and holds_number_lists(table.sample(scores)):
+            listed, values = first_lists(table, classes), first_lists(table, scores)
+            if listed is None or values is None or not listed.list.len().equals(values.list.len()):
+                continue
+            if (listed.list.n_unique() == listed.list.len()).all() and _is_no_truth(classes, listed, table, roles):
+                roles.add("classes", classes)
+                roles.add("probabilities", scores)
+                return
+
+
+def _is_no_truth(name: str, lists: pl.Series, table: Table, roles: Roles) -> bool:
+    """`labels` may also be a one-hot truth of two classes."""
+    is_a_truths_name = re.fullmatch("|".join(USUAL_NAMES["actual"]), column_key(name))
+    others = [each for each in roles.free(table) if each != name]
+    return not (
+        is_a_truths_name and are_one_hot(lists) and "actual" not in roles and not by_usual_name("actual", others, table)
+    )
+
+
+def _add_unusual_outputs(table: Table, roles: Roles, settings: Experiment, has_truth: bool) -> None:
+    """Where `prediction` stands beside the real answer, or is numbered unlike `label`."""
+    if settings.columns.predicted or not table.has("prediction") or not table.has_throughout("prediction"):
+        return
+    prediction = table.spelling("prediction")
+    indexed = next((name for name in roles.free(table) if re.fullmatch(_INDEXED_LABEL, column_key(name))), None)
+    if table.has("predicted") and holds_fractions(table.sample(prediction)) and not settings.columns.confidence:  # Weka
+        roles.add("confidence", prediction)
+    elif indexed and table.has("predictedLabel"):  # Spark ML, which numbers the classes by how common they are
+        roles.add("predicted", table.spelling("predictedLabel"))
+    elif (
+        indexed and has_truth and all(whole_number(cleaned(each)) for each in table.sample(prediction).cast(pl.String))
+    ):
+        roles.add("actual", indexed)
 
 
 def scoring_is_declared(settings: Experiment) -> bool:
@@ -287,17 +360,22 @@ def _find_scoring(table: Table, roles: Roles, settings: Experiment) -> None:
         roles.add("probabilities", by_usual_name("score", lists, table))
     name = by_usual_name("score", [name for name in candidates if name not in lists], table)
     # A Hugging Face pipeline writes `label` and `score`, and means the confidence.
-    is_pipeline = name == "score" and roles.columns.get("predicted") == "label"
-    if is_pipeline and "confidence" not in roles and _all_at_least_even(table.sample("score")):
+    if name == "score" and "predicted" in roles and "confidence" not in roles and _is_pipeline(table, roles):
         roles.add("confidence", name)
     else:
         roles.add("score", name)
 
 
-def _all_at_least_even(sample: pl.Series) -> bool:
-    """Whether the scores look like those of a winning class: within 0..1, and mostly above a half."""
-    scores = sample.cast(pl.Float64, strict=False)
-    return bool(scores.is_between(0, 1.001).all()) and (scores >= 0.5).sum() >= 0.9 * len(scores)
+def _is_pipeline(table: Table, roles: Roles) -> bool:
+    """Whether the scores look like those of a winning class: within 0..1 and, of two, mostly above a half."""
+    answers, scores = table.sample(roles["predicted"]), table.sample("score").cast(pl.Float64, strict=False)
+    if answers.dtype.is_nested() or scores.dtype.is_nested():
+        return False
+    if roles["predicted"] != "label" and not answers.cast(pl.String).str.starts_with("LABEL_").all():
+        return False
+    return bool(scores.is_between(0, 1.001).all()) and (
+        answers.n_unique() > 2 or (scores >= 0.5).sum() >= 0.9 * len(scores)
+    )
 
 
 def add_amount_roles(roles: Roles, table: Table, settings: Experiment) -> None:
@@ -314,16 +392,3 @@ def undeclared_count(table: Table, roles: Roles, settings: Experiment) -> str | 
     if settings.columns.count is not None:
         return None
     return next((name for name in roles.free(table) if column_key(name) in _COUNT_NAMES), None)
-
-
-def missing_column(table: Table, role: str, advice: str = "") -> UnconfuseError:
-    meaning = {"actual": "the true classes", "predicted": "the model's answers or scores"}[role]
-    if role == "predicted":
-        advice = f"For a score, use `columns: {{score: ...}}` in a config. {advice}"
-    return UnconfuseError(
-        f"{table.name}: no column of {meaning} was found. Name it with `columns: {{{role}: ...}}` or "
-        f"--{role}. {advice}".strip(),
-        private="It has one column, with no heading."
-        if table.header == [SOLE_COLUMN]
-        else describe_columns(table.header),
-    )

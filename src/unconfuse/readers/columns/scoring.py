@@ -1,5 +1,6 @@
 """What scores, confidences and probabilities mean, and whether they can be trusted to mean it."""
 
+import re
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -8,9 +9,9 @@ from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.observations import PROBABILITY_ROUNDING, Flags, Floats, Ints, Scores, likeliest
 from unconfuse.readers.columns import probabilities
-from unconfuse.readers.columns.number_tables import read_columns, read_lists
+from unconfuse.readers.columns.missing import missing_column
+from unconfuse.readers.columns.number_tables import read_by_class, read_columns, read_lists
 from unconfuse.readers.columns.probabilities import ClassColumns, UnusableError
-from unconfuse.readers.columns.roles import missing_column
 from unconfuse.readers.labels.classes import Classes
 from unconfuse.readers.labels.positive import Positive, usual_positives
 from unconfuse.readers.labels.resolving import MISSING
@@ -43,6 +44,23 @@ def check_threshold_in_reach(threshold: float, scores: Floats) -> None:
 
 def _finite_or_nan(values: Floats) -> Floats:
     return np.where(np.isinf(values), np.nan, values) if np.isinf(values).any() else values
+
+
+def _are_logits(values: Floats, name: str) -> bool:
+    """Logarithms of probabilities pass too. An SVM's margins and cosines are on no such scale."""
+    if re.search("decision|margin|distance|similarit|cosine", name, re.IGNORECASE):
+        return False
+    start = values[:_FIRST_LOOK]
+    if "logit" in name.lower():
+        return not (within_unit_range(start) and np.nanmax(np.abs(start.sum(axis=1) - 1), initial=0) < 0.01)
+    return bool((start < -PROBABILITY_ROUNDING).any(axis=1).mean() > 0.2)
+
+
+def _softmax(logits: Floats) -> Floats:
+    with np.errstate(invalid="ignore"):
+        powers = np.exp(logits - logits.max(axis=1, keepdims=True), dtype=float)
+    powers /= powers.sum(axis=1, keepdims=True)
+    return np.asarray(powers)
 
 
 @dataclass
@@ -88,8 +106,11 @@ class Scoring:
                 role = self._use_probabilities(class_columns, declared)
             elif role == "score":
                 self._use_score(self.records.numbers("score"), name, declared)
+            elif self._confidence_is_a_score(name, declared):
+                role = "score"
+                self._use_score(self.records.numbers("confidence"), name, declared)
             else:
-                self._use_confidence()
+                self._use_confidence(name, declared)
             self.columns[role] = name
         except UnusableError as reason:
             needed = self.predicted is None or (self.threshold is not None and role != "confidence")
@@ -102,7 +123,16 @@ class Scoring:
         if unscored.any():
             self.unscored = unscored if self.unscored is None else self.unscored | unscored
 
-    def _use_confidence(self) -> None:
+    def _confidence_is_a_score(self, name: str, declared: bool) -> bool:
+        """Arize's `prediction_score` is the positive class's, where PyCaret's is the predicted class's."""
+        values = self.records.numbers("confidence")
+        if declared or len(self.classes.names) != 2 or not (values < 0.5 - PROBABILITY_ROUNDING).any():
+            return False
+        if self.predicted is None:
+            return "score" in name.lower()
+        return any(self._separates(values, index) for index in (0, 1))
+
+    def _use_confidence(self, name: str, declared: bool) -> None:
         values = _finite_or_nan(self.records.numbers("confidence"))
         if self.predicted is None:
             raise UnusableError("is a confidence, which needs a predicted column. Name the columns with `columns`.")
@@ -110,7 +140,16 @@ class Scoring:
             raise UnusableError("is the confidence in the predicted column, which `threshold` overrides. Remove one.")
         if np.isnan(values).all() or not within_unit_range(values):
             raise UnusableError("does not lie in 0..1, so it is no probability. Rescale it, or set `confidence: none`.")
-        self._keep(np.isnan(values), confidence=values)
+        if not declared and len(self.classes.names) == 2 and np.mean(values < 0.49) > 0.25:
+            raise UnusableError(
+                "is often under 0.5, so it cannot be the probability of the predicted class. If it is that of the "
+                f"positive class, say so with `columns: {{score: {name}}}`."
+            )
+        unscored = np.isnan(values)
+        if not declared and unscored.any():  # Nobody asked for this column, so a gap in it is no reason to stop.
+            self.notes.append(f"The figures from `{name}` leave out the rows that have no number in it.")
+            unscored = np.zeros_like(unscored)
+        self._keep(unscored, confidence=values)
 
     def _use_probabilities(self, class_columns: ClassColumns | None, declared: bool) -> str:
         table, classes = self.records.table, self.classes
@@ -124,10 +163,16 @@ class Scoring:
             if len(present) == 1:
                 self._use_score(values[:, 0], present[0], declared, ordered.index(present[0]))
                 return "score"
+        elif "classes" in self.records.roles:
+            values = read_by_class(self.records, classes.find, len(classes.names))
         else:
             values = read_lists(self.records, self.records.roles["probabilities"])
             positions = probabilities.list_positions(classes, values.shape[1], self.predicted is not None)
             values = values if positions == sorted(positions) else values[:, positions]
+        name = str(class_columns or self.records.roles["probabilities"])
+        if _are_logits(values, name):
+            values = _softmax(values)
+            self.notes.append(f"`{name}` holds logits, which softmax turned into probabilities.")
         self._accept_probabilities(values, declared, by_position=class_columns is None)
         return "probabilities"
 
@@ -143,18 +188,14 @@ class Scoring:
         )
         if off.any():
             record = int(off.argmax())
-            fix = (
-                "Divide percentages by 100."
-                if abs(totals[record] - 100) < 2
-                else "Give every class, and apply softmax to logits."
-            )
+            fix = "Divide percentages by 100." if abs(totals[record] - 100) < 2 else "Give every class's probability."
             reason = (
                 f"does not hold probabilities: at {self.records.place(record)} the values sum to "
                 f"{amount(totals[record], 4)}, and each must lie in 0..1 with a sum of 1. {fix}"
             )
             if declared or not by_position or self.predicted is not None or self.threshold is not None:
                 raise UnusableError(reason)
-            # Logits still say which class won.
+            # Margins, or the top few scores, still say which class won.
             self.unused.append(f"`{self.records.roles['probabilities']}` {reason}")
             self._answer(winners, scored, "The answer is the class with the largest value.")
             self._keep(~scored)
@@ -164,7 +205,7 @@ class Scoring:
             answered = scored & (self.predicted >= 0)
             if two_classes:
                 second = values[:, 1]
-                doubtful = by_position and not (declared or self.classes.declared)
+                doubtful = by_position and not (declared or self.classes.declared or "classes" in self.records.roles)
                 fits = self._direction(second) >= 0 and not (doubtful and self._separates(second, 0))
             else:
                 agreement = (winners == self.predicted)[answered].sum() / max(1, answered.sum())
@@ -272,6 +313,9 @@ class Scoring:
                 "`confidence`."
             )
         threshold = self.threshold
+        if threshold is None and "logit" in name.lower() and not within_unit_range(score):
+            score = (1 + np.tanh(score / 2)) / 2
+            self.notes.append(f"`{name}` holds logits, which the sigmoid turned into probabilities.")
         if threshold is None and self.predicted is None:
             if not within_unit_range(score):
                 raise UnusableError(
@@ -282,7 +326,13 @@ class Scoring:
         self.positive = positive
         if threshold is not None:
             self._apply_threshold(score, threshold)
-        self._keep(np.isnan(score), score=score)
+        is_hard = (
+            not ((score[:_FIRST_LOOK] > 0) & (score[:_FIRST_LOOK] < 1)).any()
+            and np.isin(score[~np.isnan(score)], (0, 1)).all()
+        )
+        if is_hard:
+            self.notes.append(f"`{name}` holds only 0 and 1, so it gives answers, and no curves or calibration.")
+        self._keep(np.isnan(score), score=None if is_hard else score)
 
     def _check_it_can_only_be_a_score(self, score: Floats, positive: Positive, how_to_declare: str) -> None:
         if any(usual.index != positive.index for usual in usual_positives(self.classes)):

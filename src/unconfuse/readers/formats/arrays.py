@@ -24,13 +24,24 @@ def read_npy(source: Source, _: Hints) -> Part:
             f"{source.name} is cut short or holds Python objects, which need a pickle, and pickles are never loaded. "
             "Save labels as numbers, or as text with `array.astype(str)`."
         ) from error
-    if array.ndim not in (1, 2):
-        raise UnconfuseError(
-            f"{source.name} has the shape {array.shape}. Save one label, or one row of probabilities, per case."
-        )
+    array = _as_rows(array, source.name)
     columns = {name: array[name] for name in array.dtype.names} if array.dtype.names else {SOLE_COLUMN: array}
     frame = pl.LazyFrame({name: to_series(values) for name, values in columns.items()})
     return frame_part(source.name, frame, numbered("index", 0))
+
+
+def _as_rows(array: Any, name: str) -> Any:
+    """One value or one row of values a case. A stack of label images has a row of pixels for each."""
+    if array.ndim > 1:
+        array = array.reshape(len(array), *(length for length in array.shape[1:] if length != 1))
+    if array.ndim > 2 and (array.dtype.kind in "biu" or (array.dtype.kind == "f" and not (array % 1).any())):
+        return array.reshape(len(array), -1) if len(array) > 1 else _as_rows(array[0], name)
+    if array.ndim not in (1, 2):
+        raise UnconfuseError(
+            f"{name} has the shape {array.shape}. Give one label, or one row of probabilities, per case. For scores of "
+            "each pixel or token, take the argmax over the classes' axis first."
+        )
+    return array
 
 
 def to_series(values: Any) -> pl.Series:
@@ -44,23 +55,29 @@ def to_series(values: Any) -> pl.Series:
         values = values.toarray()
     if hasattr(values, "__array__"):
         array = np.asarray(values)
-        array = array[:, 0] if array.ndim == 2 and array.shape[1] == 1 else array
-        if array.ndim not in (1, 2):
-            raise UnconfuseError(f"An array has the shape {array.shape}. Give one value, or one row, per case.")
+        array = _as_rows(array, "An array")
         if array.dtype.kind in "biuf":
             native = np.dtype(np.float32) if array.dtype == np.float16 else array.dtype.newbyteorder("=")
             return pl.Series(array.astype(native, copy=False))
-        values = array.astype(str) if array.dtype.kind in "SM" else array
+        if array.dtype.kind == "S":
+            array = np.strings.decode(array, "utf-8", "replace")
+        values = array.astype(str) if array.dtype.kind == "M" else array
         values = values.tolist()
     return _from_list(values if isinstance(values, list) else list(values))
 
 
 def _from_list(values: list[Any]) -> pl.Series:
     kinds = set(map(type, values)) - {type(None)}
+    if kinds == {list} and (items := [item for row in values for item in row or ()]) and {*map(type, items)} == {dict}:
+        fields = {str(key): _from_list([row and [item.get(key) for item in row] for row in values]) for key in items[0]}
+        if fields:
+            return pl.DataFrame(fields).to_struct()
     if kinds and all(issubclass(kind, list | tuple | set | frozenset | np.ndarray) for kind in kinds):
         return pl.Series(
             [None if row is None else [_text(item) for item in row] for row in values], dtype=pl.List(pl.String)
         )
+    if kinds == {bytes}:
+        return pl.Series(values, dtype=pl.Binary)
     if kinds == {dict}:
         keys = dict.fromkeys(key for row in values for key in row or ())
         fields = {str(key): _from_list([(row or {}).get(key) for row in values]) for key in keys}

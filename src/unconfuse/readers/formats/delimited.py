@@ -23,7 +23,7 @@ from unconfuse.readers.formats.layout import (
     lone_column_has_header,
     widest_header,
 )
-from unconfuse.readers.formats.shape import Shape, StrayQuoteError
+from unconfuse.readers.formats.shape import Checked, Shape, StrayQuoteError
 from unconfuse.readers.formats.text import as_utf8, check_blank_lines, decoded, line_blocks, rest_of_line
 from unconfuse.readers.sources import Source
 from unconfuse.readers.table import ROW, SOLE_COLUMN, Part, header_names, numbered
@@ -63,17 +63,22 @@ def read_delimited(source: Source, hints: Hints) -> Part | None:
         return None
     head = _choose_separator([line + "\n" for line in lines], source, hints)
     if head is None:
+        _check_for_spaced_fields(lines, source.name, hints)
         return _read_lines(source, lines, hints)
+    if head.separator == " " and any(re.search("  |^ | \r?$", line) and line.strip() for line in lines):
+        aligned = re.sub(rb"(?m)^ +| +(?= |\r?$)", b"", source.read())
+        return read_delimited(replace(source, content=aligned), hints)
     known, at = known_header(head.rows, hints)
     at = at if known else widest_header(head.rows)
     if hints.settings.header is False:
         header, first_line = [""] * len(head.rows[at]), head.last_lines[at - 1] if at else 0
     else:
         header, first_line = _fitted(head.rows[at], head.rows[at + 1 :]), head.last_lines[at]
-    shape, blanks = _checked(Shape(source, head.separator, len(header), first_line))
+    checked = _checked(Shape(source, head.separator, len(header), first_line))
+    shape, blanks = checked.shape, checked.blanks
     skipped = sum(not is_blank(row) for row in head.rows[:at])
     notes = (f"Text above the header on line {first_line} of {source.name} was skipped.",) if skipped else ()
-    return Part(
+    part = Part(
         source.name,
         header_names(header),
         _scan(shape, blanks),
@@ -82,9 +87,22 @@ def read_delimited(source: Source, hints: Hints) -> Part | None:
         notes=notes,
         is_text=True,
         pieces=lambda: (
-            partial(_scan, piece, piece.blank_rows() if len(blanks) else blanks) for piece in shape.pieces()
+            partial(_scan, piece, piece.check().blanks if len(blanks) else blanks) for piece in shape.pieces()
         ),
     )
+    return _with_sentences(part, blanks) if head.separator in " \t" else part
+
+
+def _with_sentences(part: Part, blanks: Ints) -> Part:
+    """In a CoNLL file a row is a token, and a blank line ends a sentence."""
+    has_tokens = any(map(part.positions, ("token", "tokens", "word", "form", "column 1")))
+    if not has_tokens or np.count_nonzero(np.diff(blanks) > 1) < 2 or part.positions("sentence_id"):
+        return part
+    ends = pl.Series(blanks)
+    sentence = pl.col(ROW).map_batches(
+        lambda rows: ends.search_sorted(rows.cast(pl.Int64)), pl.get_index_type(), is_elementwise=True
+    )
+    return part.with_column("sentence_id", sentence)
 
 
 def _first_lines(source: Source) -> tuple[list[str], bool]:
@@ -126,6 +144,31 @@ def _choose_separator(lines: list[str], source: Source, hints: Hints) -> _Head |
     return best if best.split_rows > sum(not is_blank(row) for row in best.rows) / 2 else None
 
 
+def _check_for_spaced_fields(lines: list[str], name: str, hints: Hints) -> None:
+    """Lines that nearly all differ, but end in one of a few words, are rows and not labels."""
+    rows = [words for line in lines if (words := line.split())]
+    if (
+        hints.settings.separator
+        or len(rows) < 4
+        or len(widths := set(map(len, rows))) > 1
+        or (width := widths.pop()) < 2
+    ):
+        return
+    kinds, endings = len(set(map(tuple, rows))), len({row[-1] for row in rows})
+    are_pairs = {row[-2] for row in rows} & {row[-1] for row in rows}
+    if (
+        kinds > endings
+        and (kinds >= 2 * endings > 2 or are_pairs)
+        and (width > 2 or are_pairs or kinds > len(rows) / 2)
+    ):
+        columns = f"{{actual: column {width - 1}, predicted: column {width}}}"
+        raise UnconfuseError(
+            f"{name}: each line seems to hold {width} fields, parted by spaces, with no header. If so, set `separator: "
+            f"space` and `header: false`, and name the columns by number, as in `columns: {columns}`. If each line is "
+            "one label, set `separator: tab`."
+        )
+
+
 def _fitted(header: list[str], rows: list[list[str]]) -> list[str]:
     """Allow for R's unnamed row numbers, and for a separator that ends only the header or only the rows."""
     rows = [row for row in rows if not is_blank(row)]
@@ -138,13 +181,37 @@ def _fitted(header: list[str], rows: list[list[str]]) -> list[str]:
     return header[:-1] if widths == {len(header) - 1} and not header[-1].strip() else header
 
 
-def _checked(shape: Shape) -> tuple[Shape, Ints]:
-    with suppress(StrayQuoteError):
-        return shape, shape.blank_rows()
-    # Writers that never quote leave marks such as 5" in the text. If every line then fits, that is what happened.
+def _checked(shape: Shape) -> Checked:
+    """Writers that never quote leave marks such as 5" in the text. If every line then fits, that is what happened."""
+    try:
+        quoted = shape.check()
+    except StrayQuoteError:
+        return _spark_quoted(shape) or _as_unquoted(shape) or _requoted(shape)
+    except UnconfuseError:
+        if found := _spark_quoted(shape) or _as_unquoted(shape):
+            return found
+        raise
+    # Two such marks would swallow the rows between them. With commas, one real line break may fit by chance.
+    return (quoted.quoted_breaks > (shape.separator in ",;") and _as_unquoted(shape)) or quoted
+
+
+def _as_unquoted(shape: Shape) -> Checked | None:
     with suppress(UnconfuseError):
-        unquoted = replace(shape, quoted=False)
-        return unquoted, unquoted.blank_rows()
+        return replace(shape, quoted=False).check()
+    return None
+
+
+def _spark_quoted(shape: Shape) -> Checked | None:
+    """Spark writes a quote inside a value as \\", where others double it."""
+    with suppress(UnconfuseError, StrayQuoteError), shape.source.open() as file:
+        if any(b'\\"' in block for block in line_blocks(file, shape.source.name)):
+            content = re.sub(rb'\\([\\"])', lambda pair: pair[1] * (1 + (pair[1] == b'"')), shape.source.read())
+            checked = replace(shape, source=replace(shape.source, content=content)).check()
+            return None if checked.quoted_breaks and _as_unquoted(shape) else checked
+    return None
+
+
+def _requoted(shape: Shape) -> Checked:
     source = shape.source
     lines = io.StringIO(decoded(source.read(), source.name), newline="\n")
     repaired = io.StringIO()
@@ -160,8 +227,7 @@ def _checked(shape: Shape) -> tuple[Shape, Ints]:
             f"{source.name}, line {shape.first_line + line + 1}: a double quote opens a value and does not end it. "
             'Close it, and write a quote inside a value as "".'
         ) from error
-    shape = replace(shape, source=replace(source, content=repaired.getvalue().encode()))
-    return shape, shape.blank_rows()
+    return replace(shape, source=replace(source, content=repaired.getvalue().encode())).check()
 
 
 def _scan(shape: Shape, blanks: Ints, numbers: Collection[str] = ()) -> pl.LazyFrame:

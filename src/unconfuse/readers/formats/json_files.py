@@ -95,7 +95,9 @@ def _as_text(records: list[dict[str, Any]]) -> pl.Struct:
         if values and all(isinstance(value, dict) and value for value in values):
             fields[key] = _as_text(values)
         elif values and all(isinstance(value, list) for value in values):
-            fields[key] = pl.List(pl.String)
+            items = [item for value in values for item in value]
+            are_records = items and all(isinstance(item, dict) and item for item in items)
+            fields[key] = pl.List(_as_text(items) if are_records else pl.String)
         else:
             fields[key] = pl.String()
     return pl.Struct(fields)

@@ -16,6 +16,7 @@ _NUMBER = re.compile(r"[-+]?[0-9.,]+([eE][-+]?[0-9]+)?")
 class Hints:
     settings: Experiment
     is_known_column: Callable[[str], bool]
+    whole_sheet: bool = False  # with any titles, and no header
 
 
 def is_blank(row: Sequence[str]) -> bool:

@@ -34,8 +34,8 @@ class Shape:
     first_line: int  # how many lines precede the data
     quoted: bool = True
 
-    def blank_rows(self) -> Ints:
-        """Check the whole file, and return the numbers of the records that hold nothing."""
+    def check(self) -> "Checked":
+        """Of the whole file."""
         blanks = np.arange(0)
         row, line = 0, self.first_line
 
@@ -55,7 +55,7 @@ class Shape:
                 check_blank_lines(len(blanks), self.source.name)
                 rows, lines = len(fields), block.count(b"\n")
             row, line = row + rows, line + lines
-        return blanks
+        return Checked(self, blanks, line - self.first_line - row)
 
     def locate(self, rows: Sequence[int]) -> list[str]:
         """The line that each record starts on, which a quoted line break sets apart from its number."""
@@ -119,8 +119,15 @@ class Shape:
         last_fields = np.flatnonzero(kinds[outside] == NEWLINE)
         last_lines = np.flatnonzero(outside[kinds == NEWLINE])
         starts = np.append(0, marks[outside][last_fields[:-1]] + 1)
-        filled = np.logical_or.reduceat((data > ord(" ")) & (data != separator) & ~is_quote, starts)
+        filled = np.logical_or.reduceat((data > ord(" ")) & (data != separator) & ~(is_quote & self.quoted), starts)
         return np.append(0, last_lines[:-1] + 1), np.diff(last_fields, prepend=-1), ~filled
+
+
+@dataclass(frozen=True)
+class Checked:
+    shape: Shape
+    blanks: Ints  # the numbers of the records that hold nothing
+    quoted_breaks: int  # line breaks inside values
 
 
 def _quotes_in(block: bytes) -> int:

@@ -33,6 +33,8 @@ class Classes:
         """The class that a config value or a column name refers to."""
         label = cleaned(label)
         named = self.by_name.find(label)
+        if named is None and label.startswith("__label__"):  # which the files' labels have lost
+            return self.find(label.removeprefix("__label__"))
         return self.by_code.find(label) if named is None else named
 
 

@@ -28,8 +28,9 @@ def bad_label(role: str, column: Labels, codes: Ints, bad: Flags, amounts: Amoun
     extent = f"({plural(amounts.rows[bad].sum(), 'row')} with no valid label in all)"
     choices = f"{_DROP}, or {_WRONG}." if role == "predicted" else f"{_DROP}."
     if codes[record] == UNLISTED:
+        ignoring = "list it under `ignore`, " * (role == "actual")
         return UnconfuseError(
-            f"{start} holds a label that is not in `classes` {extent}. Add it to `classes`, or {choices}",
+            f"{start} holds a label that is not in `classes` {extent}. Add it to `classes`, {ignoring}or {choices}",
             private=f"The label is {quoted(label)}.",
         )
     if label:

@@ -1,6 +1,5 @@
 """Multi-label input with a list of labels in each row."""
 
-import ast
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +12,7 @@ from unconfuse.errors import UnconfuseError
 from unconfuse.model.observations import Ints
 from unconfuse.readers.columns.numbers import as_number_list, holds_number_lists
 from unconfuse.readers.labels.classes import Classes
+from unconfuse.readers.labels.wrappers import unescaped
 from unconfuse.readers.rows.records import Labels, Records, factorised
 from unconfuse.readers.table import Table
 from unconfuse.spelling import cleaned, number
@@ -102,7 +102,7 @@ def _space_or_nothing(texts: list[str], column: ListColumn, declared: Classes | 
     spaced = [text.strip("[] ") for text in texts if " " in text.strip() and not re.search("['\"]", text)]
     if declared:
         return _JOINER if any(" " in name for name in (*declared.names, *declared.codes)) else " "
-    if all(number(word) is not None for text in spaced for word in text.split()):
+    if all(number(word) is not None or word.startswith("__label__") for text in spaced for word in text.split()):
         return " "
     raise UnconfuseError(
         f"{column.records.table.name}: a space in `{column.name}` may part two labels or be part of one. "
@@ -118,17 +118,6 @@ def _items(cell: str | None, typed: bool, delimiter: str) -> list[str]:
     if not typed and (text[:1] + text[-1:] in ("[]", "()", "{}") or text == "set()"):
         if re.search("['\"]", text):  # as Python, numpy or JSON prints a list
             items = re.findall(r"'(?:[^'\\]|\\.)*'|\"(?:[^\"\\]|\\.)*\"", text)
-            return [cleaned(_unescaped(item)) for item in items]
+            return [cleaned(unescaped(item)) for item in items]
         text, delimiter = text.removeprefix("set")[1:-1], "," if "," in text else delimiter
     return [label for item in text.split(_JOINER if typed else delimiter) if (label := cleaned(item))]
-
-
-def _unescaped(literal: str) -> str:
-    try:
-        return (
-            str(ast.literal_eval(literal)).encode("utf-16", "surrogatepass").decode("utf-16")
-            if "\\" in literal
-            else literal[1:-1]
-        )
-    except (ValueError, SyntaxError):
-        return literal[1:-1]

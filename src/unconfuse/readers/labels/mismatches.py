@@ -45,7 +45,7 @@ def check_truth_is_classes(actual: Labels, records: float) -> None:
     lists = [label for label in actual.distinct if label.startswith("[") and label.endswith("]")]
     if len(lists) > len(actual.distinct) / 2 and any("," in label for label in lists):
         raise UnconfuseError(
-            f"{actual.place(lists)}: the column `{actual.name}` holds lists. For several labels a row, set "
+            f"{actual.place(lists)}: the column `{actual.name}` holds lists. For a set of labels a row, set "
             "`task: multilabel`; if each list is one class, list them in `classes`."
         )
 
@@ -80,9 +80,10 @@ def check_comparable(actual: Labels, predicted: Labels, labelling: Labelling, am
         )
     shown = f"The truth has {names(in_default_order(truths))}; the predictions have {names(in_default_order(answers))}."
     remedy = (
-        "Make the files agree, or give `classes` as a map that sends both spellings to one name. "
+        "Say what each answer stands for with `answers: {ANSWER: TRUE LABEL}`. "
         "If these really are different classes, list them all in `classes`."
     )
+    _check_for_outliers(predicted, labelling)
     if not answers & (set(classes.names) if classes.declared else truths):
         raise UnconfuseError(
             f"{start()} shares no label with the truth, so it may hold ids or codes. {remedy}", private=shown
@@ -96,8 +97,8 @@ def check_comparable(actual: Labels, predicted: Labels, labelling: Labelling, am
     pairs = _pairs(actual, predicted, spelled, amounts)
     if _is_shifted(truths, answers, pairs):
         raise UnconfuseError(
-            f"{start()} seems to be numbered from another start than the truth. Renumber one of them or, "
-            "if these really are different classes, list them all in `classes`.",
+            f"{start()} seems to be numbered from another start than the truth. Say what each answer stands for with "
+            f"`answers: {{ANSWER: TRUE LABEL}}` or, if these really are different classes, list them all in `classes`.",
             private=shown,
         )
     strange_rows = sum(rows for (_, answer), rows in pairs.items() if answer in strangers)
@@ -111,6 +112,21 @@ def check_comparable(actual: Labels, predicted: Labels, labelling: Labelling, am
         raise UnconfuseError(
             f"{start()} seems to have another coding of one class. {remedy}",
             private=f"It has {quoted(renamed[1])} where the truth has {quoted(renamed[0])}.",
+        )
+
+
+def _check_for_outliers(predicted: Labels, labelling: Labelling) -> None:
+    truths, answers = (
+        {whole_number(label) or label for label, index in lookup.items() if index != MISSING}
+        for lookup in labelling.lookups
+    )
+    if answers == {"-1", "1"} and len(truths) == 2 and "-1" not in truths:
+        usual, unusual = ("0", "1") if truths == {"0", "1"} else ("USUAL CLASS", "RARE CLASS")
+        plain = " If -1 only stands for 0, set `answers: {-1: 0}`." * (truths == {"0", "1"})
+        raise UnconfuseError(
+            f"{predicted.place(['-1', '-1.0'])}: the predicted column `{predicted.name}` is numbered -1 and 1, unlike "
+            f"the truth. An outlier detector, such as scikit-learn's, gives -1 for an outlier: if {unusual} marks "
+            f"those, set `answers: {{-1: {unusual}, 1: {usual}}}`.{plain}"
         )
 
 

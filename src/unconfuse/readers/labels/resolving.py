@@ -81,7 +81,7 @@ def _discover(columns: Sequence[Labels], also: Sequence[str]) -> Labelling:
         for label in sorted(column):
             key = look(plain[label])
             if plain[seen.setdefault(key, label)] != plain[label] and position < len(columns):
-                raise _look_alikes(columns[position], seen[key], label)
+                raise _look_alikes(columns[position], seen[key], label, are_answers=position > 0)
             name_of.setdefault(key, label if label.lower() in BOOLEANS else plain[label])
     ordered = in_default_order(name_of.values())
     if set(name_of) == {"0", "1"}:
@@ -92,12 +92,14 @@ def _discover(columns: Sequence[Labels], also: Sequence[str]) -> Labelling:
     return Labelling(Classes(ordered, found), lookups)
 
 
-def _look_alikes(column: Labels, one: str, other: str) -> UnconfuseError:
+def _look_alikes(column: Labels, one: str, other: str, are_answers: bool) -> UnconfuseError:
     if column.first_record([other]) < column.first_record([one]):
         one, other = other, one
     return UnconfuseError(
         f"{column.place([other])}: the column `{column.name}` holds two labels that differ only in case, spacing "
-        "or a final period. If they are one class, list one of them in `classes`; to keep them apart, list both.",
+        "or a final period. If they are one class, list one of them in `classes`; to keep them apart, list both."
+        + " For a language model's answers, set `extract: true`."
+        * are_answers,
         private=f"They are {quoted(one)} and {quoted(other)}.",
     )
 

@@ -14,7 +14,9 @@ _NO_VALUE = ["", "NA", "N/A", "NaN", "nan", "null", "NULL", "None"]
 def hashed(ids: pl.Series) -> NDArray[np.uint64]:
     """7, "7" and 7.0 hash alike, and "007" differently. polars' own hash changes between its versions."""
     text = ids.cast(pl.String)
-    if not ids.dtype.is_integer():
+    if ids.dtype.is_decimal():
+        text = text.str.replace(r"\.0*$|(\.\d*[1-9])0+$", "$1")
+    elif not ids.dtype.is_integer():
         text = text.str.strip_chars()
         if text.str.ends_with(".0").any():
             text = text.str.replace(r"^(-?[0-9]+)\.0$", "$1")

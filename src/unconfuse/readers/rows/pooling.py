@@ -10,7 +10,7 @@ from unconfuse.errors import UnconfuseError
 from unconfuse.model.limits import MAX_EXPERIMENTS
 from unconfuse.readers.columns.design import declared_column
 from unconfuse.readers.columns.numbers import as_count, as_number
-from unconfuse.readers.columns.roles import DESIGN_NAMES, USUAL_NAMES, Roles, likeliest_id
+from unconfuse.readers.columns.roles import USUAL_NAMES, Roles, has_a_design_name, likeliest_id, named_columns
 from unconfuse.readers.rows.repeats import ROWS_TO_TELL, Watch, are_one_sequence
 from unconfuse.readers.table import ROW, Table, column_key
 from unconfuse.spelling import cleaned, in_default_order, number
@@ -89,9 +89,7 @@ def covers_the_same_cases(name: str, table: Table, truth: Table | None, settings
 
 def _unexplained(table: Table, settings: Experiment) -> list[str]:
     """The columns that the config gives no part, and does not select or slice by."""
-    given = [value for _, value in settings.columns if value]
-    mentioned = [*(name for value in given for name in ([value] if isinstance(value, str) else value))]
-    keys = {column_key(name) for name in (*mentioned, *settings.where, *settings.slices)}
+    keys = named_columns(settings) | set(map(column_key, (*settings.where, *settings.slices)))
     labels = re.compile("|".join((*USUAL_NAMES["actual"], *USUAL_NAMES["predicted"])))
     return [name for name in table.header if (key := column_key(name)) not in keys and not labels.fullmatch(key)]
 
@@ -145,13 +143,13 @@ def check_repeats_are_no_grid(table: Table, roles: Roles, settings: Experiment) 
     """Ids repeat under a column of any name whose numbers are no count from 0 or 1, as a parameter's rarely are."""
     if not table.is_narrow or "id" not in roles:
         return
-    design, free = re.compile("|".join(DESIGN_NAMES.values())), set(roles.free(table))
+    free = set(roles.free(table))
     grid = []
     for name in _unexplained(table, settings):
         key = column_key(name)
         if (
             name not in free
-            or design.fullmatch(key)
+            or has_a_design_name(name)
             or _OCCASION_NAMES.fullmatch(key)
             or not table.has_throughout(name)
         ):

@@ -8,10 +8,11 @@ import polars as pl
 
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.limits import MAX_ROWS
-from unconfuse.model.observations import Amounts, Flags, Floats, Ints
+from unconfuse.model.observations import Amounts, Flags, Floats, Ints, sum_by
 from unconfuse.readers.columns.design import GROUP
 from unconfuse.readers.columns.numbers import as_count, as_number, is_continuous
 from unconfuse.readers.columns.roles import Roles
+from unconfuse.readers.columns.sequences import are_one_hot, as_list, first_lists
 from unconfuse.readers.rows.ids import hashed, quickly_hashed
 from unconfuse.readers.rows.repeats import Watch
 from unconfuse.readers.table import ROW, Table, part_number
@@ -39,7 +40,9 @@ class Labels:
         """With these texts as no answer, so that none becomes the name of a class."""
         gone = set(texts)
         places = frozenset(at for at, label in enumerate(self.distinct) if label in gone)
-        return replace(self, distinct=["" if label in gone else label for label in self.distinct], unparsed=places)
+        return replace(
+            self, distinct=["" if label in gone else label for label in self.distinct], unparsed=self.unparsed | places
+        )
 
     @property
     def is_unparsed(self) -> Flags:
@@ -111,7 +114,10 @@ class Records:
         distinct, codes = factorised(self.frame[role])
         if most is not None and len(distinct) > most:
             return None
-        return Labels(self.roles[role], self.table.name, [cleaned(label) for label in distinct], codes, self.place)
+        # A label of rows that were left out is no class.
+        occurs = np.ones(len(distinct)) if self.order is None else sum_by(codes, len(distinct))
+        labels = [cleaned(label) if rows else "" for label, rows in zip(distinct, occurs, strict=True)]
+        return Labels(self.roles[role], self.table.name, labels, codes, self.place)
 
     def numbers(self, role: str) -> Floats:
         return self.frame[role].to_numpy()
@@ -127,9 +133,17 @@ def load_records(
     table: Table, roles: Roles, *, each_row: bool, with_ids: bool = False, watched: Sequence[Watch] = ()
 ) -> Records:
     """`with_ids` hashes the ids in the way that lets them be compared with another table's."""
-    wanted = {role: name for role, name in roles.columns.items() if role != "probabilities"} | roles.design
+    wanted = {
+        role: name for role, name in roles.columns.items() if role not in ("probabilities", "classes")
+    } | roles.design
     source = table.select(wanted | {f"watched {at}": watch.name for at, watch in enumerate(watched)})
-    values = {role: _value(role, table, name, each_row, with_ids) for role, name in wanted.items()}
+    values = {
+        role: _value(role, table, name, each_row, with_ids)
+        for role, name in wanted.items()
+        if not (roles.has_sequences and role in LABEL_ROLES)
+    }
+    if roles.has_sequences:
+        values |= {role: as_list(pl.col(role), table.sample(wanted[role])) for role in LABEL_ROLES if role in wanted}
     watching = {f"watched {at}": watch.over(f"watched {at}") for at, watch in enumerate(watched)}
     if each_row:
         parts = {PART: part_number(pl.col(ROW))} if len(table.parts) > 1 else {}
@@ -160,7 +174,7 @@ def _value(role: str, table: Table, name: str, each_row: bool, with_ids: bool) -
         return as_number(column, table.sample(name))
     dtype = table.dtype(name)
     if dtype.is_nested():
-        return _one_hot(column, table, name, role)
+        return _from_list(column, table, name, role)
     if role.startswith(GROUP) or (role == "id" and not with_ids):
         return quickly_hashed(column, table.sample(name), len(table.parts))
     if role == "id":  # Hashed as they stream, so that their text is never all in memory.
@@ -174,18 +188,18 @@ def _not_negative(number: pl.Expr) -> pl.Expr:
     return pl.when(number.is_between(0, 1e150)).then(number)
 
 
-def _one_hot(column: pl.Expr, table: Table, name: str, role: str) -> pl.Expr:
-    def hot(rows: pl.Expr) -> pl.Expr:
-        rows = rows.cast(pl.List(pl.Float64), strict=False)
-        is_one_hot = (rows.list.sum() == 1) & (rows.list.max() == 1) & (rows.list.min() == 0) & (rows.list.len() > 1)
-        return pl.when(is_one_hot).then(rows.list.arg_max())
-
-    if role != "actual" or table.sample(name).to_frame().select(hot(pl.first())).to_series().has_nulls():
+def _from_list(column: pl.Expr, table: Table, name: str, role: str) -> pl.Expr:
+    """A one-hot row's position, or a list's only item."""
+    lists = first_lists(table, name)
+    if role in LABEL_ROLES and lists is None:
+        return column.cast(pl.List(pl.String)).list.join("|")
+    if role not in LABEL_ROLES or lists is None or not are_one_hot(lists):
         raise UnconfuseError(
-            f"{table.name}: the column `{name}` holds lists. Give one value a row or, for several labels a row, "
-            "set `task: multilabel`."
+            f"{table.name}: the column `{name}` holds lists. Give one value a row or, for a set of labels a row, set "
+            "`task: multilabel`. For a label for each token or pixel, give answers in lists of the same lengths."
         )
-    return hot(column)
+    rows = column.cast(pl.List(pl.Float64), strict=False)
+    return pl.when((rows.list.sum() == 1) & (rows.list.max() == 1) & (rows.list.min() == 0)).then(rows.list.arg_max())
 
 
 def _counted(frame: pl.LazyFrame, roles: Sequence[str], watched: Sequence[str]) -> pl.LazyFrame:
