@@ -1,17 +1,12 @@
 """Measure false alarms and power of the comparison findings. Usage: alarms.py [TRIALS]"""
 
 import sys
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from itertools import product
 
 import numpy as np
-from simulated import Population
+from simulated import Population, concluded, measured
 
-from unconfuse.compute.analysis.experiment import evaluate
-from unconfuse.compute.comparison.changes import compare
-from unconfuse.compute.comparison.pairing import choose_baselines
-from unconfuse.config.models import Experiment
 from unconfuse.model.observations import Amounts, Observations
 
 EQUAL_MODELS = [
@@ -41,8 +36,8 @@ def findings(populations, draw_rows, paired, random):
         observations = Observations(
             task.classes, task.positive, "", actual, answers, Amounts.ones(len(actual)), in_row_order=paired
         )
-        experiments.append(evaluate(observations, Experiment(name=str(number))))
-    return [finding for each in compare(choose_baselines(experiments, "0")) for finding in each.findings]
+        experiments.append(measured(observations, str(number)))
+    return [finding for each in concluded(experiments).comparisons for finding in each.findings]
 
 
 def false_alarm_rate(setting, trials):
@@ -68,12 +63,9 @@ def power(paired, trials):
 
 
 if __name__ == "__main__":
-    trials = int(sys.argv[1]) if len(sys.argv) > 1 else 500
-    with ProcessPoolExecutor() as pool:
-        rates = dict(
-            zip(EQUAL_MODELS, pool.map(false_alarm_rate, EQUAL_MODELS, [trials] * len(EQUAL_MODELS)), strict=True)
-        )
-        caught = list(pool.map(power, (True, False), [trials] * 2))
+    trials = int(sys.argv[1]) if len(sys.argv) > 1 else 200
+    rates = {setting: false_alarm_rate(setting, trials) for setting in EQUAL_MODELS}
+    caught = [power(paired, trials) for paired in (True, False)]
     print(
         "| Test set | 2 models, same rows | 2, different rows | 10, same rows | 10, different rows "
         "|\n|---|--:|--:|--:|--:|"

@@ -1,21 +1,25 @@
-"""Measure how often our 95% intervals hold the truth, by seeded simulation. Usage: coverage.py [TRIALS]"""
+"""Measure how often our 95% intervals hold the truth, by seeded simulation. Usage: interval_coverage.py [TRIALS]"""
 
 import sys
 from collections import defaultdict
-from concurrent.futures import ProcessPoolExecutor
 from itertools import product
 
 import numpy as np
 from simulated import Population, evaluated
 
-from unconfuse.compute.arithmetic import effective_size
 from unconfuse.compute.comparison.metric_changes import difference, headline_test
 from unconfuse.compute.comparison.pairing import Pair
 from unconfuse.compute.inference import differences
+from unconfuse.compute.inference.intervals import table_intervals
 from unconfuse.compute.metrics.catalogue import HEADLINE_CHOICES, METRICS
 from unconfuse.compute.metrics.matrix import PER_CLASS_METRICS
 
 SETTINGS = list(product((2, 10, 100), (100, 1_000, 10_000, 100_000), Population.KINDS))
+
+
+def _last_recall(experiment):
+    rows = experiment.rows.with_positive(experiment.rows.size - 1)
+    return [METRICS["recall"].estimate(rows, with_yardstick=False)]
 
 
 def run_setting(setting, trials):
@@ -54,20 +58,13 @@ def run_setting(setting, trials):
                 change = headline_test(other_mix, metric)
                 record(("at the baseline's mix", metric.id), change.low, change.high, second - first)
         # The last class is the rarest.
-        sample, other = before.rows.counted, other_rows.new.rows.counted
         for metric in PER_CLASS_METRICS:
-            _, low, high = metric.estimator.with_bounds(sample.mass, sample.squares)
+            _, low, high = table_intervals(metric.estimator, before.rows)
             record(("rarest class", metric.id), low[-1], high[-1], metric.estimator.values(truths[0].mass)[-1])
         true_change = new.recalls[-1] - old.recalls[-1]
-        counts = differences.class_changes(*same_rows.joint)
-        change = differences.paired_shares(sample.mass.tp, *counts, sample.mass.support, sample.squares.support)
+        change = differences.paired_recalls(*same_rows.joint)
         record(("paired difference", "rarest class's recall"), change.low[-1], change.high[-1], true_change)
-        shares = [
-            part
-            for side in (sample, other)
-            for part in (side.recalls, effective_size(side.mass.support, side.squares.support))
-        ]
-        change = differences.unpaired_shares(*shares)
+        change = differences.unpaired_shares(_last_recall(before), _last_recall(other_rows.new), None)
         record(("unpaired difference", "rarest class's recall"), change.low[-1], change.high[-1], true_change)
     return {kind: (np.mean(hits), flat[kind]) for kind, hits in covered.items()}
 
@@ -88,7 +85,6 @@ def report(results, describe):
 
 
 if __name__ == "__main__":
-    trials = int(sys.argv[1]) if len(sys.argv) > 1 else 600
-    with ProcessPoolExecutor() as pool:
-        results = dict(zip(SETTINGS, pool.map(run_setting, SETTINGS, [trials] * len(SETTINGS)), strict=True))
+    trials = int(sys.argv[1]) if len(sys.argv) > 1 else 300
+    results = {setting: run_setting(setting, trials) for setting in SETTINGS}
     report(results, lambda setting: f"{setting[0]} classes, {setting[1]:,} rows, {setting[2]}")

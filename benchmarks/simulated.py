@@ -6,9 +6,12 @@ from types import SimpleNamespace
 import numpy as np
 
 from unconfuse.compute.analysis.evaluated import Evaluated
+from unconfuse.compute.analysis.experiment import evaluate
+from unconfuse.compute.conclusion import conclude
 from unconfuse.compute.metrics.catalogue import METRICS
 from unconfuse.compute.outcomes import Outcomes
 from unconfuse.compute.sample import Sample
+from unconfuse.config.models import Config, Experiment
 from unconfuse.model.observations import Amounts
 from unconfuse.model.task import Task
 
@@ -63,6 +66,17 @@ class Population:
         size = len(self.shares)
         wrong = (actual + random.integers(1, min(NEIGHBOURS, size - 1) + 1, len(actual))) % size
         return np.where(luck < self.recalls[actual], actual, wrong)
+
+
+def measured(observations, name, **settings):
+    return evaluate(observations, Experiment(name=name, **settings), paired=True)
+
+
+def concluded(experiments, gates=()):
+    """What a report concludes from these measured experiments, with the first as the baseline."""
+    named = [{"name": each.result.name, "predictions": "unread.csv"} for each in experiments]
+    config = Config.model_validate({"experiments": named, "baseline": named[0]["name"], "gates": gates})
+    return conclude(config, experiments, [], {})
 
 
 class _EstimatedOnDemand(dict):
