@@ -10,15 +10,9 @@ from unconfuse.errors import UnconfuseError
 from unconfuse.model.limits import MAX_GROUPS_FROM_AN_ENGINE, MAX_SLICE_VALUES
 from unconfuse.readers.columns.design import AXES, add_design_roles, candidates, declared_column
 from unconfuse.readers.columns.missing import missing_column
-from unconfuse.readers.columns.roles import (
-    DESIGN_NAMES,
-    Roles,
-    add_amount_roles,
-    is_off,
-    likeliest_id,
-    may_play_a_role,
-    prediction_roles,
-)
+from unconfuse.readers.columns.names import DESIGN_NAMES, is_off, may_play_a_role
+from unconfuse.readers.columns.outputs import prediction_roles
+from unconfuse.readers.columns.roles import Roles, add_amount_roles, likeliest_id
 from unconfuse.readers.rows.pooling import may_part_test_sets
 from unconfuse.readers.table import IN_MEMORY, Table, frame_part
 

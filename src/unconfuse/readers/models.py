@@ -12,7 +12,7 @@ from unconfuse.config.models import Experiment
 from unconfuse.environment import defaulting
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.observations import Observations
-from unconfuse.readers.columns.roles import known_column_test
+from unconfuse.readers.columns.names import known_column_test
 from unconfuse.readers.formats.layout import Hints
 from unconfuse.readers.formats.matrices import COLUMNS, check_is_no_matrix, read_matrix
 from unconfuse.readers.formats.opening import open_table, unreadable

@@ -10,10 +10,11 @@ from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.limits import MAX_CLASSES
 from unconfuse.model.observations import Amounts, Flags, Floats, Observations, Reading, Scores
+from unconfuse.readers.columns.names import by_usual_name, is_about_rows, is_off
 from unconfuse.readers.columns.number_tables import read_columns, read_lists
 from unconfuse.readers.columns.per_label import find_label_columns, label_like
 from unconfuse.readers.columns.probabilities import ClassColumns
-from unconfuse.readers.columns.roles import Roles, by_usual_name, is_about_rows, is_off, own_id, shared_id
+from unconfuse.readers.columns.roles import Roles, own_id, shared_id
 from unconfuse.readers.columns.scoring import check_threshold_in_reach, reaches, within_unit_range
 from unconfuse.readers.columns.sequences import hold_sequences
 from unconfuse.readers.labels import mismatches

@@ -11,9 +11,11 @@ from unconfuse.errors import UnconfuseError
 from unconfuse.model.limits import MAX_CLASSES
 from unconfuse.model.observations import Amounts, Ints, Observations, Reading
 from unconfuse.readers.columns.missing import missing_column
+from unconfuse.readers.columns.names import is_off
 from unconfuse.readers.columns.numbers import holds_fractions
+from unconfuse.readers.columns.outputs import prediction_roles
 from unconfuse.readers.columns.probabilities import find_class_columns, labels_with_probabilities, unseen_classes
-from unconfuse.readers.columns.roles import Roles, is_off, prediction_roles, shared_id, truth_roles, undeclared_count
+from unconfuse.readers.columns.roles import Roles, shared_id, truth_roles, undeclared_count
 from unconfuse.readers.columns.scoring import Scoring
 from unconfuse.readers.labels import mismatches, placeholders
 from unconfuse.readers.labels.answers import in_the_truths_terms

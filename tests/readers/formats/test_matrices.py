@@ -89,6 +89,8 @@ def test_a_matrix_that_does_not_say_needs_matrix_rows(project, name, content, na
         ("actual,a,b\na,90%,10%\nb,20%,80%\n", "shares"),
         ("actual,predicted,n\na,a,5\na,b,2\nb,a,1\nb,b,7\n", "count: ..."),
         ("actual,a,b,Total\na,5,1,7\nb,2,2,4\n", "totals"),
+        ("actual,a,b,c\na,,1,0\nb,1,2,3\nc,0,0,4\n", "is empty"),
+        ("actual,a,b,c\na,5,1,#REF!\nb,1,2,3\nc,0,0,4\n", "not a number"),
         ("hello\n", "not a confusion matrix"),
     ],
 )

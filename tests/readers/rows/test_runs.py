@@ -116,6 +116,8 @@ def test_what_makes_no_runs(project, given, settings, groups):
         (LONG.drop("id")[:-1], "", "Add an `id` column"),
         (LONG.group_by("seed", "actual", "predicted").len("n"), "columns: {count: n}", "a row for each case"),
         (LONG.with_columns(actual=pl.when(pl.int_range(180) == 70).then(7).otherwise("actual")), "", "line 72"),
+        (LONG[:130], "", "line 122: this value of `seed` has only 10 rows"),
+        (LONG.drop("id")[:130], "", "Add an `id` column"),
         (LONG, "columns: {run: attempt}", "no column `attempt`"),
     ],
 )

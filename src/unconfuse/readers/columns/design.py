@@ -6,8 +6,9 @@ from collections.abc import Collection
 import polars as pl
 
 from unconfuse.config.models import Experiment
+from unconfuse.readers.columns.names import DESIGN_NAMES, is_off, names_resamples
 from unconfuse.readers.columns.numbers import holds_fractions
-from unconfuse.readers.columns.roles import DESIGN_NAMES, Roles, is_off, names_resamples
+from unconfuse.readers.columns.roles import Roles
 from unconfuse.readers.table import Table, column_key
 
 GROUP = "group "  # Several columns may hold groups, so each one's role is this and its name.

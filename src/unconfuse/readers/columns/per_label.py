@@ -8,9 +8,9 @@ import numpy as np
 
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
+from unconfuse.readers.columns.names import has_a_design_name, is_off, is_row_number
 from unconfuse.readers.columns.number_tables import number_columns
 from unconfuse.readers.columns.probabilities import name_readings
-from unconfuse.readers.columns.roles import has_a_design_name, is_off, is_row_number
 from unconfuse.readers.labels.classes import Classes
 from unconfuse.readers.table import Table, column_key, describe_columns
 from unconfuse.wording.phrases import names

@@ -8,8 +8,9 @@ import numpy as np
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.observations import Floats
+from unconfuse.readers.columns.names import is_off, scoring_is_declared
 from unconfuse.readers.columns.number_tables import list_width, listed_classes, number_columns
-from unconfuse.readers.columns.roles import Roles, is_off, scoring_is_declared
+from unconfuse.readers.columns.roles import Roles
 from unconfuse.readers.labels.classes import Classes
 from unconfuse.readers.table import Table, column_key, describe_columns
 from unconfuse.spelling import cleaned, whole_number

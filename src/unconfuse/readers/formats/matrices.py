@@ -18,6 +18,7 @@ from unconfuse.readers.formats.text import as_utf8, decoded
 from unconfuse.readers.sources import Source
 from unconfuse.readers.table import ROW, SOLE_COLUMN, Table, column_key, frame_part
 from unconfuse.spelling import cleaned, whole_number
+from unconfuse.wording.phrases import quoted
 
 Grid = list[list[str]]
 COLUMNS = Columns.model_validate({role: role for role in ("actual", "predicted", "count")})
@@ -120,6 +121,12 @@ def _parted(grid: Grid, name: str) -> _Matrix:
     """The counts are the block at the bottom right; labels and captions stand above it and to its left."""
     width = max((at + 1 for row in grid[-2:] for at, cell in enumerate(row) if cell), default=0)
     grid = [row[:width] for row in grid]
+    for row in [row for row in grid if len(row) == width and any(row[1:])][1:]:
+        odd = [cell for cell in row[2:] or row[1:] if not _is_count(cell) and not _TOTAL.fullmatch(column_key(cell))]
+        if len(odd) == 1 and sum(bool(cell) and _is_count(cell) for cell in row[1:]) >= max(1, width - 2):
+            raise UnconfuseError(
+                f"{name}: a cell among the counts is not a number. Correct it.", private=f"It is {quoted(odd[0])}."
+            )
     is_counts = [len(row) == width > 1 and any(row[1:]) and all(map(_is_count, row[2:] or row[1:])) for row in grid]
     start = len(grid) - [*reversed(is_counts), False].index(False)
     if len(grid) - start < 2:
@@ -197,7 +204,9 @@ def _without_totals(matrix: _Matrix, name: str) -> _Matrix:
 
 
 def _counts(cells: Grid, name: str) -> Floats:
-    counts = _numbers(cells)
+    counts, written = _numbers(cells), {cell for row in cells for cell in row}
+    if {"", "0"} <= written:
+        raise UnconfuseError(f"{name}: a cell among the counts is empty, where others hold 0. Fill it in.")
     if np.isnan(counts).any() or (counts < 0).any():
         raise _not_a_matrix(name)
     is_share = (re.fullmatch(r".*%|0[.,]\d*[1-9]\d*", cell) for row in cells for cell in row)

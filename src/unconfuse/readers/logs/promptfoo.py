@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from unconfuse.readers.columns.roles import USUAL_NAMES
+from unconfuse.readers.columns.names import USUAL_NAMES
 from unconfuse.readers.logs.samples import Log, Sample, no_classification, only_truth, scalars
 from unconfuse.readers.table import column_key
 

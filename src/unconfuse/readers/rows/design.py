@@ -9,13 +9,13 @@ from unconfuse.config.models import Experiment
 from unconfuse.model.limits import MAX_SLICE_VALUES
 from unconfuse.model.observations import Flags, Floats, Grouping, Ints, Slicing, looked_up
 from unconfuse.readers.columns.design import GROUP, declared_column
-from unconfuse.readers.columns.roles import is_off
+from unconfuse.readers.columns.names import is_off
 from unconfuse.readers.rows.ids import EMPTY, Hashes
 from unconfuse.readers.rows.loading import Loaded
 from unconfuse.readers.rows.records import factorised
 from unconfuse.readers.rows.repeats import combined, differing, has_repeats, numbered, positions_within
 from unconfuse.readers.rows.runs import Axis, Cases, Runs, cannot_match, find_runs, looks_repeated
-from unconfuse.spelling import cleaned, in_default_order, whole_number
+from unconfuse.spelling import cleaned, in_default_order, look, whole_number
 
 _REPEAT_IN_A_FOLD = re.compile(r"\W(rep\w*)$", re.IGNORECASE)  # caret's Fold1.Rep1
 
@@ -68,7 +68,7 @@ def _axis(role: str, loaded: Loaded, settings: Experiment) -> Axis | None:
     is_declared = declared_column(role, settings) is not None
     if len(distinct) > MAX_SLICE_VALUES and not (is_declared and role == "run"):
         return None
-    texts = [whole_number(text) or text or "(empty)" for text in map(cleaned, distinct)]
+    texts = [whole_number(look(text)) or text or "(empty)" for text in map(cleaned, distinct)]
     position = {value: index for index, value in enumerate(_in_natural_order(set(texts)))}
     codes = looked_up(np.array([position[text] for text in texts], np.int32), codes)
     axis = Axis(records.roles.design[role], list(position), codes, is_declared)[np.arange(len(codes))]

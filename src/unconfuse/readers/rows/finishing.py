@@ -7,7 +7,8 @@ import numpy as np
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.observations import Flags, Ints, Observations, Slicing
-from unconfuse.readers.columns.roles import Roles, is_id_name
+from unconfuse.readers.columns.names import is_id_name
+from unconfuse.readers.columns.roles import Roles
 from unconfuse.readers.rows.design import Design, find_design
 from unconfuse.readers.rows.loading import Loaded
 from unconfuse.readers.rows.pooling import check_repeats_are_no_grid

@@ -10,8 +10,9 @@ from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.observations import Ints, matching_order
 from unconfuse.readers.columns.design import AXES, GROUP
+from unconfuse.readers.columns.names import is_off, is_row_number
 from unconfuse.readers.columns.numbers import holds_fractions
-from unconfuse.readers.columns.roles import Roles, is_off, is_row_number
+from unconfuse.readers.columns.roles import Roles
 from unconfuse.readers.rows.ids import EMPTY, Hashes, hashed
 from unconfuse.readers.rows.records import PART, Records
 from unconfuse.readers.rows.repeats import combined, numbered, positions_within

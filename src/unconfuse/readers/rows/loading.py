@@ -11,7 +11,8 @@ import polars as pl
 from unconfuse.config.models import Experiment
 from unconfuse.model.observations import Amounts, Grouping, Ints, Slicing
 from unconfuse.readers.columns.design import AXES, GROUP, add_design_roles
-from unconfuse.readers.columns.roles import Roles, add_amount_roles, is_off, likeliest_id, own_id
+from unconfuse.readers.columns.names import is_off
+from unconfuse.readers.columns.roles import Roles, add_amount_roles, likeliest_id, own_id
 from unconfuse.readers.rows.ids import Hashes
 from unconfuse.readers.rows.joining import joined_by_row, joined_on_id, key_under_two_names
 from unconfuse.readers.rows.records import PART, Records, amounts_of, load_records

@@ -9,8 +9,9 @@ from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.limits import MAX_EXPERIMENTS
 from unconfuse.readers.columns.design import declared_column
+from unconfuse.readers.columns.names import USUAL_NAMES, has_a_design_name, named_columns
 from unconfuse.readers.columns.numbers import as_count, as_number
-from unconfuse.readers.columns.roles import USUAL_NAMES, Roles, has_a_design_name, likeliest_id, named_columns
+from unconfuse.readers.columns.roles import Roles, likeliest_id
 from unconfuse.readers.rows.repeats import ROWS_TO_TELL, Watch, are_one_sequence
 from unconfuse.readers.table import ROW, Table, column_key
 from unconfuse.spelling import cleaned, in_default_order, number

@@ -1,7 +1,7 @@
 """Runs: one recipe, trained again and scored on the same cases. They are lined up case by case."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from unconfuse.readers.rows.repeats import (
     numbered,
     positions_within,
 )
+from unconfuse.wording.phrases import plural, quoted
 
 _MOST_STRAY_TRUTHS = 0.02
 
@@ -73,6 +74,7 @@ def find_runs(axis: Axis, cases: Cases) -> Runs | None:
     by_id = cases.ids is not None and has_repeats(cases.ids)
     numbers = _by_id(axis, cases) if by_id else _by_order(axis, cases)
     if numbers is None:
+        _check_for_a_short_run(axis, cases)
         if axis.declared:
             raise UnconfuseError(
                 f"{cases.table_name}: the values of `{axis.column}` cover mostly different cases, but runs are scored "
@@ -94,6 +96,33 @@ def find_runs(axis: Axis, cases: Cases) -> Runs | None:
             raise cannot_match(axis, cases.table_name, "run", True)
         return None
     return Runs(axis.values, axis.column, table[:, np.argsort(table[0])].ravel(), any_record[~is_complete], by_id)
+
+
+def _check_for_a_short_run(axis: Axis, cases: Cases) -> None:
+    """A run that was cut short, or a mistyped value, must not make the others pass for different cases."""
+    sizes = np.bincount(axis.codes)
+    is_full = sizes > sizes.max() / 2
+    if axis.column is None or is_full.all() or is_full.sum() < 2:
+        return
+    full = np.flatnonzero(is_full[axis.codes])
+    ids = None if cases.ids is None else cases.ids[full]
+    counts = None if cases.counts is None else cases.counts[full]
+    own = Cases(
+        cases.table_name,
+        lambda record: cases.place(int(full[record])),
+        ids,
+        cases.truths[full],
+        cases.gone[full],
+        counts,
+        [each[full] for each in cases.folds],
+    )
+    if find_runs(replace(axis[full], declared=False), own):
+        first = int(is_full[axis.codes].argmin())
+        raise UnconfuseError(
+            f"{cases.place(first)}: this value of `{axis.column}` has only {plural(sizes[axis.codes[first]], 'row')}, "
+            f"where other runs have {sizes.max():,}. Correct or complete it, or list the whole runs under `where`.",
+            private=f"It is {quoted(axis.values[axis.codes[first]])}.",
+        )
 
 
 def _by_id(axis: Axis, cases: Cases) -> Ints | None:

@@ -10,7 +10,8 @@ from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.limits import MAX_EXPERIMENTS, MAX_LABEL_LENGTH
 from unconfuse.readers.columns.design import candidates
-from unconfuse.readers.columns.roles import Roles, is_off, shared_id
+from unconfuse.readers.columns.names import is_off
+from unconfuse.readers.columns.roles import Roles, shared_id
 from unconfuse.readers.rows.ids import hashed
 from unconfuse.readers.rows.joining import key_under_two_names
 from unconfuse.readers.rows.pooling import covers_the_same_cases, truth_columns
