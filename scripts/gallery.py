@@ -85,6 +85,39 @@ def troubled(random):
     ]
 
 
+def trained(skill, seeds=1, folds=0):
+    """Images of the same 80 patients, some of whom are hard for every model."""
+    shared, own = np.random.default_rng(0), np.random.default_rng(round(100 * skill))
+    patient = shared.integers(80, size=2000)
+    ill, ease = shared.random(2000) < 0.3, shared.normal(0, 0.5, 80)[patient]
+    runs = [
+        pl.DataFrame(
+            {
+                "id": np.arange(2000),
+                "patient": patient,
+                "actual": np.where(ill, "tumour", "clear"),
+                "predicted": np.where(ill == (own.normal(skill + own.normal(0, 0.15) + ease) > 0), "tumour", "clear"),
+                **({"seed": seed} if seeds > 1 else {}),
+                **({"fold": patient % folds} if folds else {}),
+            }
+        )
+        for seed in range(seeds)
+    ]
+    return pl.concat(runs), {"noun": "images"}
+
+
+def audited(random):
+    """Every flagged row, and 1 in 50 of the rest."""
+    columns = labelled(["ok", "fraud"], 40_000, random, [0.99, 0.8], tail=5)
+    weight = np.where(columns["predicted"] == "fraud", 1, 50)
+    return [
+        (
+            pl.DataFrame(columns | {"weight": weight}).filter(random.random(40_000) < 1 / weight),
+            {"columns": {"weight": "weight"}},
+        )
+    ]
+
+
 GATES = [
     {"metric": "accuracy", "min": 0.8},
     {"metric": "recall", "class": "*", "min": 0.75},
@@ -124,6 +157,9 @@ CASES = {  # each gives its experiments, as columns and settings
     "gates": lambda random: [(labelled(3, 900, random, recall), {}) for recall in (0.9, 0.7, 0.72, 0.6)],
     "three-tasks": lambda random: [(labelled(size, 900, random), {}) for size in (2, 4, 20)],
     "failed": lambda random: [(labelled(3, 600, random), {}), ({"actual": ["a", None], "predicted": ["a", "b"]}, {})],
+    "patients": lambda _: [trained(1.3, folds=5)],
+    "seeds": lambda _: [trained(skill, seeds=5, folds=4) for skill in (1.0, 1.5)],
+    "weights": audited,
     "a-year": lambda random: [(labelled(["billing", "login", "legal"], 1500, random, [0.78, 0.95, 0.8], 2), {})],
 }
 

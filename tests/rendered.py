@@ -5,7 +5,17 @@ import email.policy
 import re
 from xml.etree import ElementTree
 
-from helpers import ROOT, compared, document, from_config, pairs, pdf_pages, visible_text
+from helpers import (
+    ROOT,
+    compared,
+    document,
+    documents,
+    from_config,
+    pairs,
+    pdf_pages,
+    report_html,
+    visible_text,
+)
 from markdown_it import MarkdownIt
 
 from unconfuse import pipeline
@@ -70,3 +80,22 @@ def example(name):
 
 def pdf(results):
     return document(results, "pdf").content
+
+
+def everything(results):
+    """What a reader sees of each format."""
+    brief = results.presentation.model_copy(update={"audience": "stakeholder"})
+    message = parsed(document(results.model_copy(update={"presentation": brief}), "email").content)
+    text, html, (pdf,) = parts(message)
+    cards = [each.content.decode() for each in documents(results, "card") if each.name.endswith("m2/README.md")]
+    return {
+        "html": visible_text(report_html(results)),
+        "pdf": " ".join(pdf_pages(document(results, "pdf").content)),
+        "email text": text,
+        "email": visible_text(html),
+        "brief": " ".join(pdf_pages(pdf)),
+        "markdown": markdown_text(document(results, "markdown").content.decode()),
+        "junit": document(results, "junit").content.decode(),
+        "csv": " ".join(each.content.decode() for each in documents(results, "csv")),
+        **({"card": markdown_text(cards[0])} if cards else {}),
+    }

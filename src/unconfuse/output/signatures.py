@@ -12,7 +12,7 @@ _SIGNATURES = (
     rb'<meta name="generator" content="unconfuse',
     rb'<testsuites [^>]*name="unconfuse"',
     rb'boundary="=_unconfuse_',
-    rb"\| Experiment \| Verdict \| Judged by \||<!-- unconfuse -->",
+    rb"\| Experiment \| Verdict \| (Tested on \| )?Judged by \||<!-- unconfuse -->",
     rb'\A\xef\xbb\xbf"(experiment|actual|actual \(rows\)[^"]*|baseline|row)","',
 )
 _BYTES_SEARCHED = 200_000

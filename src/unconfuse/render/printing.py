@@ -71,6 +71,12 @@ def _font_package(character: str) -> str:
     return "fonts-noto-color-emoji" if unicodedata.category(character) == "So" else "fonts-noto-core"
 
 
+def _without_final_spaces(html: str) -> str:
+    """WeasyPrint breaks a line after its first word if a run of text would fill it but for a space at the end."""
+    html = re.sub(r"(?<=\S)\s+(?=</(?:p|li)>)", "", html)
+    return re.sub(r"(?<=[^\s>]) (?=<(?:code|b)[ >])", "<span> </span>", html)
+
+
 class Printer:
     """Prints pages in turn. Reading the styles and fonts is a third of a short page's time, so it is done once."""
 
@@ -97,7 +103,7 @@ class Printer:
         try:
             if shared := _SHARED_STYLES.search(html):
                 html, options["stylesheets"] = html.replace(shared[0], "", 1), [self._styles(shared[1])]
-            page = self._weasyprint.HTML(string=html, url_fetcher=self._fetcher)
+            page = self._weasyprint.HTML(string=_without_final_spaces(html), url_fetcher=self._fetcher)
             laid_out = page.render(font_config=self._fonts, **options)
             content = laid_out.write_pdf(**options)
         finally:

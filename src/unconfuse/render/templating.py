@@ -73,6 +73,10 @@ def _environment(ending: str, overrides: Path | None) -> Environment:
         "status_word": words.status_word,
         "test_set": words.test_set,
         "test_set_size": words.size,
+        "amounts": words.amounts,
+        "what_cells_hold": words.what_cells_hold,
+        "what_ranges_cover": words.what_ranges_cover,
+        "what_would_narrow": words.what_would_narrow,
     }
     environment.globals |= {
         "fonts": _fonts(),

@@ -1,29 +1,10 @@
 from xml.etree import ElementTree
 
 import pytest
-from helpers import document, documents, from_config, pdf_pages, report_html, visible_text
-from rendered import markdown_text, parsed, parts, several
+from helpers import compared, document, from_config, pairs, report_html, visible_text
+from rendered import everything, several
 
 from unconfuse.model.results import Failure, GateResult, Verdict
-
-
-def everything(results):
-    """What a reader sees of each format."""
-    brief = results.presentation.model_copy(update={"audience": "stakeholder"})
-    message = parsed(document(results.model_copy(update={"presentation": brief}), "email").content)
-    text, html, (pdf,) = parts(message)
-    cards = [each.content.decode() for each in documents(results, "card") if each.name.endswith("m2/README.md")]
-    return {
-        "html": visible_text(report_html(results)),
-        "pdf": " ".join(pdf_pages(document(results, "pdf").content)),
-        "email text": text,
-        "email": visible_text(html),
-        "brief": " ".join(pdf_pages(pdf)),
-        "markdown": markdown_text(document(results, "markdown").content.decode()),
-        "junit": document(results, "junit").content.decode(),
-        "csv": " ".join(each.content.decode() for each in documents(results, "csv")),
-        **({"card": markdown_text(cards[0])} if cards else {}),
-    }
 
 
 def strangers(**config):
@@ -75,3 +56,18 @@ def test_every_format_says_so_when_nothing_could_be_read(gates):
     results = several([[9, 1], [1, 9]]).model_copy(update=nothing | {"gates": gates})
     assert [name for name, text in everything(results).items() if "could not be read" not in text] == []
     assert ("m", "error") in outcomes(results)
+
+
+def test_an_inconclusive_gate_is_green_in_no_format(project):
+    gates = "gates: [{metric: accuracy, max_drop: 0.005}]"
+    results = compared(project, gates, m1=pairs("a,a*100 b,b*100"), m2=pairs("a,a*100 b,b*97 b,a*3"))
+    assert results.passed and outcomes(results) == [("m2", "skipped")]
+    seen = everything(results)
+    assert [name for name, text in seen.items() if name != "junit" and "inconclusive" not in text.lower()] == []
+    assert not any("Every gate was met" in text or "Gate met" in text for text in seen.values())
+    assert "No serious problem" not in seen["card"] and "m2 No serious problem" not in seen["markdown"]
+
+
+def test_a_gate_with_nothing_to_compare_is_not_called_met(project):
+    results = several([[9, 1], [1, 9]], history=project.folder, gates=[{"metric": "accuracy", "max_drop": 0.01}])
+    assert "No gate failed, though 1 has no earlier run" in visible_text(report_html(results))

@@ -38,9 +38,7 @@ def _judgement(results: Results) -> Iterator[Document]:
     findings = [(name, one.code, one.severity, one.message) for name, each in everyone.items() for one in each.findings]
     yield csv_document("findings", ("experiment", "code", "severity", "message"), findings)
     if results.gates:
-        gates = (
-            (each.experiment, each.gate, "passed" if each.passed else "failed", each.message) for each in results.gates
-        )
+        gates = ((each.experiment, each.gate, each.outcome, each.message) for each in results.gates)
         yield csv_document("gates", ("experiment", "gate", "outcome", "message"), gates)
 
 
@@ -75,6 +73,18 @@ def documents(renderer: Renderer) -> Iterator[Document]:
     )
     for name, experiment in zip(file_names(results), experiments, strict=True):
         yield from _matrix(name, experiment) if experiment.cells else ()
+    runs = [
+        (each.name, run, metric, value)
+        for each in experiments
+        for metric, one in each.metrics.items()
+        for run, value in zip(each.run_names, one.runs or (), strict=False)
+    ]
+    if runs:
+        yield csv_document("runs", ("experiment", "run", "metric", "value"), runs)
+    if folds := [
+        (each.name, one.name, one.n, each.headline.metric, one.value) for each in experiments for one in each.folds
+    ]:
+        yield csv_document("folds", ("experiment", "fold", "n", "metric", "value"), folds)
     slices = [
         (each.name, column, value, own.n, metric, *_ends(one))
         for each in experiments

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from unconfuse.model.results import Results
@@ -12,22 +12,23 @@ from unconfuse.render.views.states import states
 from unconfuse.wording.phrases import printable
 
 ENDINGS = (".xml",)
+_ELEMENTS = {"passed": "system-out", "inconclusive": "skipped", "failed": "failure"}
 
 
 class _Test(NamedTuple):
     experiment: str
     name: str
-    outcome: Literal["system-out", "skipped", "failure", "error"]  # the element that holds the message
+    outcome: str  # the element that holds the message
     message: str
 
 
 def _tests(results: Results) -> Iterator[_Test]:
     for gate in results.gates:
-        yield _Test(gate.experiment, gate.gate, "system-out" if gate.passed else "failure", gate.message)
+        yield _Test(gate.experiment, gate.gate, _ELEMENTS[gate.outcome], gate.message)
     for name, state in states(results).items():
         if not results.gates:
             critical = "\n".join(finding.message for finding in state.findings if finding.severity == "critical")
-            outcome: Literal["failure", "system-out"] = "failure" if critical else "system-out"
+            outcome = "failure" if critical else "system-out"
             yield _Test(name, "There must be no critical finding", outcome, critical or state.verdict.title)
         if state.blind_spots:
             yield _Test(name, "It can be compared", "skipped", "\n".join(each.message for each in state.blind_spots))

@@ -40,15 +40,15 @@ def _one_line(text: str) -> str:
 
 
 def metadata(experiment: ExperimentResult, definitions: dict[str, Definition]) -> str:
-    card = experiment.card
+    card, shown = experiment.card, experiment.shown
     dataset = card.get("dataset", _NOT_GIVEN)
     result = {
         "task": {"type": _as_id(card.get("task", _NOT_GIVEN))},
         "dataset": {"type": dataset if _DATASET_ID.fullmatch(dataset) else _as_id(dataset), "name": _one_line(dataset)},
         "metrics": [
-            {"type": metric, "name": definitions[metric].name, "value": estimate.value}
-            for metric, estimate in experiment.metrics.items()
-            if estimate.value is not None and metric != "majority_accuracy"
+            {"type": metric, "name": definitions[metric].name, "value": value}
+            for metric in (*shown["main"], *shown["scores"], *shown["others"])
+            if (value := experiment.metrics[metric].value) is not None
         ],
     }
     licence = _licence(card["license"]) if "license" in card else {}

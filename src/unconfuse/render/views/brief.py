@@ -43,7 +43,7 @@ class BriefView:
 
     @property
     def subtitle(self) -> list[str]:
-        return words.subtitle(self.report.single.result) if self.report.single else []
+        return words.subtitle(self.report.single.result) if self.report.single else [self.report.shared_size]
 
     @property
     def what_to_do(self) -> str:
@@ -67,6 +67,11 @@ class BriefView:
                 "" if len(each.shown) > 1 or told.gate(each.shown[0]) else each.shown[0].message,
             )
             for each in self.report.gates_in_words
+        ]
+        news += [
+            words.open_gate(each, self._named(each.experiment))
+            for each in self.report.open_gates
+            if not told.gate(each)
         ]
         news += [
             each.result.verdict.title
@@ -138,6 +143,7 @@ class BriefView:
             *self._all_cautions[: self.most_lines],
             *[words.OTHER_DATA] * any(not each.result.paired for each in self.report.comparisons),
             *[words.WEIGHTS] * any(each.result.effective_n is not None for each in self.accounts),
+            *[words.MEANS] * any(each.result.n_runs for each in self.accounts),
         ]
 
     @property
@@ -153,7 +159,7 @@ class BriefView:
         return [
             *(words.term(self.results.definitions[metric], result) for metric, result in metrics.items()),
             *[words.FALSE_ALARM] * any(each.positive or each.task == "multilabel" for each in described),
-            *[words.GATE] * bool(self.report.gates_in_words),
+            *[words.GATE] * bool(self.report.gates_in_words or self.report.open_gates),
         ]
 
 

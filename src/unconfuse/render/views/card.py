@@ -11,7 +11,7 @@ from unconfuse.render.views.tables.figures import span
 from unconfuse.render.views.tables.slices import SliceTable
 from unconfuse.wording.documents import card as words
 from unconfuse.wording.numbers import count, percent
-from unconfuse.wording.phrases import sentences, shortened
+from unconfuse.wording.phrases import plural, sentences, shortened
 
 
 class Entry(NamedTuple):
@@ -134,10 +134,19 @@ class CardView:
             ]
             for row in view.classes.rows
         ]
+        spread = [
+            [Entry(plural(row.number, row.part)), Entry(row.extent)]
+            for row in (view.spread.rows if view.spread else ())
+        ]
         by_class = f"The {many} it finds least" if view.classes.left_out else f"By {one}"
         return [
             Grid("Overall", ["Metric", "What it asks", "Result", "95% range", "No skill"], metrics, text_columns=2),
             Grid(by_class, [one.capitalize(), "Found", "Recall", "Precision", "F1"], classes, view.classes.left_out),
+            *(
+                [Grid("How much it varies", [f"{view.headline.name} in", "Lowest to highest"], spread)]
+                if spread
+                else []
+            ),
             *map(self._slice_grid, view.slices),
         ]
 

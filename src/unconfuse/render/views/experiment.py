@@ -28,15 +28,11 @@ from unconfuse.render.views.tables.matrix import (
     matrix_table,
 )
 from unconfuse.render.views.tables.slices import SliceTable, slice_table
+from unconfuse.render.views.tables.spread import SpreadTable, spread_table
 from unconfuse.wording.phrases import in_a_sentence, kinds, sentences
 
-_MAIN_WITH_A_POSITIVE_CLASS = ("accuracy", "balanced_accuracy", "precision", "recall", "f1", "specificity")
-_MAIN_OTHERWISE = ("accuracy", "balanced_accuracy", "macro_f1", "weighted_f1", "mcc")
-_MAIN_WITH_SEVERAL_LABELS = ("macro_f1", "micro_f1", "micro_precision", "micro_recall", "exact_match", "hamming_loss")
-_OF_SCORES = ("roc_auc", "average_precision", "top_5_accuracy", "log_loss", "brier", "ece")
 _MOST_LABELS = 12
 _MOST_MISTAKES_ON_SCREEN = 1_000
-_SHOWN_AS_A_YARDSTICK = "majority_accuracy"
 
 
 @dataclass(frozen=True)
@@ -113,23 +109,17 @@ class ExperimentView:
     def headline_in_a_sentence(self) -> str:
         return in_a_sentence(self.headline.name)
 
-    @cached_property
+    @property
     def main_ids(self) -> list[str]:
-        usual: tuple[str, ...] = _MAIN_OTHERWISE if self.result.positive is None else _MAIN_WITH_A_POSITIVE_CLASS
-        usual = _MAIN_WITH_SEVERAL_LABELS if self.multilabel else usual
-        return [
-            metric
-            for metric in dict.fromkeys([self.result.headline.metric, *usual, "cost_per_row"])
-            if metric in self.result.metrics
-        ]
+        return self.result.shown["main"]
 
     @property
     def main_metrics(self) -> list[MetricRow]:
         return list(map(self.row, self.main_ids))
 
-    @cached_property
+    @property
     def score_ids(self) -> list[str]:
-        return [metric for metric in _OF_SCORES if metric in self.result.metrics and metric not in self.main_ids]
+        return self.result.shown["scores"]
 
     @property
     def score_metrics(self) -> list[MetricRow]:
@@ -151,11 +141,11 @@ class ExperimentView:
 
     @property
     def other_metrics(self) -> list[MetricRow]:
-        return [
-            self.row(metric)
-            for metric in self.result.metrics
-            if metric not in (*self.main_ids, *self.score_ids, _SHOWN_AS_A_YARDSTICK)
-        ]
+        return list(map(self.row, self.result.shown["others"]))
+
+    @cached_property
+    def spread(self) -> SpreadTable | None:
+        return spread_table(self.result, self.definitions[self.result.headline.metric].unit)
 
     @property
     def slices(self) -> list[SliceTable]:
@@ -171,7 +161,7 @@ class ExperimentView:
         result = self.result
         if len(result.mistakes) < result.method.settings.get("mistakes", 0):
             return len(result.mistakes)
-        if result.method.columns.keys() & {"count", "weight"}:
+        if result.n_runs or result.method.columns.keys() & {"count", "weight"}:
             return None
         return round(result.n * (1 - (result.metrics[result.share_right_id].value or 0)))
 

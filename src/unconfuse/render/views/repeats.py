@@ -72,34 +72,35 @@ class _Task:
 class Repeats:
     """Ask it about each section in the page's order."""
 
-    def __init__(self, next_step: Advice) -> None:
-        self._next_step = next_step
+    def __init__(self, advised: ExperimentResult | None) -> None:
+        """The verdict's next step is the first advice of the experiment that is `advised`."""
         self._tasks: dict[Hashable, _Task] = defaultdict(_Task)
         self._page = _Task()
+        self._advised = advised
+        if advised:
+            self._task(advised).is_new("step", advised.advice[0].code)
+
+    def _task(self, result: ExperimentResult) -> _Task:
+        return self._tasks[result.task, frozenset(result.real_classes), result.positive]
 
     def unsaid(self, result: ExperimentResult, metrics: list[str], explains: bool) -> Unsaid:
         """`metrics` are those in its open tables."""
-        task = self._tasks[result.task, frozenset(result.real_classes), result.positive]
-        findings, shared_with = [], {}
+        task, findings, shared_with = self._task(result), [], {}
         for finding in (each for each in result.findings if each.code not in result.verdict.covers):
             whole = finding.model_dump_json()
             if finding.severity != "critical" and whole in task.sharers:
                 task.sharers[whole].append(result.name)
                 continue
             shared_with[finding.code] = task.sharers[whole] = []
-            has_remedy = task.is_new("remedy", finding.code) and finding.remedy != self._next_step.text
-            findings.append(finding if has_remedy else finding.model_copy(update={"remedy": ""}))
-        above = {
-            self._next_step.text,
-            *(each.remedy for each in result.findings if each.code not in result.verdict.covers),
-        }
+            findings.append(finding if task.is_new("step", finding.code) else finding.model_copy(update={"remedy": ""}))
+        steps = result.advice[result is self._advised :]
         return Unsaid(
             is_first=explains and task.is_new("explanations"),
             new_metrics={each for each in metrics if explains and self._page.is_new("question", each)},
-            has_own_test_set=task.is_new("test set", result.n, result.total),
+            has_own_test_set=task.is_new("test set", result.n, result.total, result.n_runs, len(result.folds)),
             has_own_headline=task.is_new("headline", result.headline.metric),
             findings=findings,
-            advice=[step for step in result.advice if task.is_new("step", step.title) and step.text not in above],
+            advice=[step for step in steps if not step.code or task.is_new("step", step.code)],
             worked=self._worked(result, task) if explains else [],
             shared_with=shared_with,
         )

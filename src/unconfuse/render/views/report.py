@@ -101,7 +101,7 @@ class ReportView:
         shown = self.by_need
         if self.paper and len(shown) > _ALL_IN_FULL_UP_TO:
             shown = [each for each in shown if each.name in self._foremost[:_FEWEST_IN_FULL]]
-        repeats, sections = Repeats(self.next_step), []
+        repeats, sections = Repeats(self._advised), []
         also_ran = {each.name for board in self.results.leaderboards for each in board.standings[1:]}
         for entry in shown:
             is_abridged = entry.name in self.abridged
@@ -199,9 +199,16 @@ class ReportView:
         return [gate for gate in self.results.gates if not gate.passed]
 
     @property
-    def met_every_gate(self) -> bool:
-        """The gates of an experiment that could not be read were not checked."""
-        return bool(self.results.gates) and self.results.passed and not self.results.failures
+    def open_gates(self) -> list[GateResult]:
+        return [gate for gate in self.results.gates if gate.outcome == "inconclusive"]
+
+    @property
+    def gates_in_sum(self) -> str:
+        """If none failed or is open. In results of format 1, an experiment that could not be read has no gates."""
+        gates = self.results.gates
+        if not gates or self.results.failures or any(each.outcome != "passed" for each in gates):
+            return ""
+        return words.gates_met(sum(each.code == "first-run" for each in gates))
 
     @property
     def gates_in_words(self) -> list[FailedGate]:
@@ -212,26 +219,32 @@ class ReportView:
         return words.status_word(self.results.verdict.status, self.failed_gates)
 
     @cached_property
-    def next_step(self) -> Advice:
-        if self.results.failures and (self.results.verdict.status != "critical" or not self.experiments):
-            return words.fix_first(self.results.failures)
-        for finding in (finding for each in self.comparisons[:1] for finding in each.result.findings):
-            if finding.severity == "critical":
-                return Advice(title="", text=finding.remedy)
+    def _urgent_step(self) -> Advice | None:
+        """What comes before any advice on one model."""
+        results = self.results
+        if results.failures and (results.verdict.status != "critical" or not self.experiments):
+            return words.fix_first(results.failures)
+        pressing = [one for each in self.comparisons[:1] for one in each.result.findings if one.severity == "critical"]
+        if not any(each.verdict.status == "critical" for each in results.experiments):
+            pressing += [finding for each in self.experiments for finding in each.state.blind_spots]
+        return Advice(title="", text=pressing[0].remedy) if pressing else None
+
+    @cached_property
+    def _advised(self) -> ExperimentResult | None:
+        """The experiment whose first advice is the next step."""
+        if self._urgent_step:
+            return None
         beaten = superseded(self.results.comparisons)
-        current = [each.experiment.result for each in self.entries if each.experiment.result.name not in beaten]
-        critical = [
-            each for each in self.results.experiments if each.name not in beaten and each.verdict.status == "critical"
-        ]
-        gated = [each.result for each in self.experiments if each.state.failed_gates]
-        subject = [*critical, *gated, *current][0]  # the one that the verdict is about
-        step = subject.advice[0]
-        blind_spots = [finding for each in self.experiments for finding in each.state.blind_spots]
-        if blind_spots and not critical:
-            return Advice(title="", text=blind_spots[0].remedy)
-        if self.single or subject.verdict.status == "critical":
-            return step
-        return words.step_for(subject.name, step)
+        current = [each.experiment for each in self.entries if each.name not in beaten]
+        critical = [each for each in current if each.result.verdict.status == "critical"]
+        return [*critical, *(each for each in self.experiments if each.state.failed_gates), *current][0].result
+
+    @property
+    def next_step(self) -> Advice | None:
+        if not self._advised:
+            return self._urgent_step
+        step = self._advised.advice[0]
+        return step if self.single else words.step_for(self._advised.name, step)
 
     @property
     def glossary(self) -> list[Term]:
@@ -258,6 +271,15 @@ class ReportView:
             (names((each.name for each in group), 8) if len(alike) > 1 else "", group[0].method)
             for group in alike.values()
         ]
+
+    @property
+    def shared_size(self) -> str:
+        sizes = {words.size(each) for each in self.results.experiments}
+        return sizes.pop() if len(sizes) == 1 else ""
+
+    @property
+    def rows_are_independent(self) -> bool:
+        return not any(each.n_groups or each.n_runs for each in self.results.experiments)
 
     @property
     def quizzed(self) -> list[ExperimentView]:

@@ -30,6 +30,10 @@ class State:
         return [gate for gate in self.gates if not gate.passed]
 
     @property
+    def open_gates(self) -> list[GateResult]:
+        return [gate for gate in self.gates if gate.outcome == "inconclusive"]
+
+    @property
     def findings(self) -> list[Finding]:
         return [*(finding for each in self.comparisons for finding in each.findings), *self.result.findings]
 
@@ -40,7 +44,7 @@ class State:
 
     @cached_property
     def verdict(self) -> Verdict:
-        """The worst of its own, a fall, a failed gate and a blind spot. Among equals, the first of those."""
+        """The worst of its own, a fall, a failed gate, a blind spot and an open gate. Of equals, the first."""
         verdicts = [
             self.result.verdict,
             *(each.verdict for each in self.comparisons if each.verdict.status == "critical"),
@@ -51,6 +55,7 @@ class State:
             Verdict(status="warning", title=each.title, text=each.detail, covers=[each.code])
             for each in self.blind_spots
         ]
+        verdicts += [words.undecided(self.open_gates)] if self.open_gates else []
         return min(verdicts, key=lambda each: WORST_FIRST.index(each.status))
 
     @property

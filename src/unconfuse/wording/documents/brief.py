@@ -2,22 +2,27 @@
 
 from collections.abc import Iterable
 
-from unconfuse.model.results import Definition, ExperimentResult, Finding, Status
-from unconfuse.wording.documents.report import question, size
+from unconfuse.model.results import Definition, ExperimentResult, Finding, GateResult, Status
+from unconfuse.wording.documents.report import question, size, trainings
 from unconfuse.wording.numbers import count, percent
 from unconfuse.wording.phrases import kinds, names, plural, quoted, sentences, shortened
 
 RUN_AGAIN = "Ask the team to run the missing test again before deciding anything."
 COMPARE_FIRST = "Ask the team to make the missing comparison before deciding anything."
 OTHER_DATA = "The results being compared come from different test data, which can itself cause a difference."
-WEIGHTS = "Some cases count for more than others, by weights that the team chose."
+WEIGHTS = "Some rows count for more than others, so the counts here are sums of weights that the team chose."
+MEANS = "The model was trained several times, and the counts here are averages over those runs."
 GATE = ("Gate", "A condition that the team set, which every test must meet.")
 FALSE_ALARM = ("False alarm", "The model said that something was there, and it was not.")
 
 
 def subtitle(result: ExperimentResult) -> list[str]:
     why = "the team's choice" if "positive" in result.method.settings else "going by the names in the data"
-    return [size(result), *([f"looking for {quoted(result.positive)} ({why})"] if result.positive else [])]
+    return [
+        size(result),
+        *trainings(result),
+        *([f"looking for {quoted(result.positive)} ({why})"] if result.positive else []),
+    ]
 
 
 def what_to_do(status: Status, result: ExperimentResult, named: list[str]) -> str:
@@ -33,7 +38,7 @@ def what_to_do(status: Status, result: ExperimentResult, named: list[str]) -> st
     if not wrong:
         return f"Ask the team to confirm that {subject} never saw these {result.noun.many}, before relying on it."
     per = 100 if wrong >= 0.05 else 1000 if wrong >= 0.005 else 10 ** len(str(round(1 / wrong))) * 10
-    return f"Use {subject} if about {count(round(wrong * per))} wrong in every {result.noun(per)} is acceptable."
+    return f"Use {subject} if about {count(round(wrong * per))} wrong in every {result.noun.rows(per)} is acceptable."
 
 
 def unread(experiments: list[str]) -> str:
@@ -42,6 +47,10 @@ def unread(experiments: list[str]) -> str:
 
 def failed_gate(gate: str, experiments: list[str], reason: str) -> str:
     return sentences(f"{names(experiments, 3) or 'It'} failed this gate: {gate}.", reason)
+
+
+def open_gate(gate: GateResult, experiments: list[str]) -> str:
+    return about(experiments, f"This gate is inconclusive: {gate.gate}.", gate.message)
 
 
 def resolved(finding: Finding, experiments: list[str]) -> str:

@@ -1,7 +1,7 @@
 """What a model card says beside its author's text."""
 
 from unconfuse.model.results import ExperimentResult, Results
-from unconfuse.wording.documents.report import size
+from unconfuse.wording.documents.report import size, what_cells_hold, what_ranges_cover
 from unconfuse.wording.numbers import amount, count, exactly, percent
 from unconfuse.wording.phrases import in_a_sentence, kinds, long_date, names, plural, quoted, sentences, shortened
 
@@ -39,9 +39,9 @@ def metrics(result: ExperimentResult, results: Results) -> list[str]:
         sentences(f"The headline is {name}.", headline.why, headline.target_reading),
         *([f"The decision threshold is {exactly(current)}."] if current is not None else []),
         *([result.costs.prices] if result.costs and result.costs.prices else []),
-        *(f"Gate met: {each.gate}. {each.message}" for each in results.gates if each.passed),
-        "Ranges are 95% intervals, and cover only the luck of which rows were tested. No skill is the score of a "
-        "model that ignores its input. Undefined means 0 divided by 0, and counts as 0 inside an average.",
+        *(f"Gate met: {each.gate}. {each.message}" for each in results.gates if each.outcome == "passed"),
+        f"{what_ranges_cover([result])} Each range is a 95% interval. No skill is the score of a model that ignores "
+        "its input. Undefined means 0 divided by 0, and counts as 0 inside an average.",
     ]
 
 
@@ -74,7 +74,7 @@ def data(result: ExperimentResult) -> list[str]:
 
 
 def consequences(result: ExperimentResult) -> list[str]:
-    lines = []
+    lines = [what_cells_hold(result)] if what_cells_hold(result) else []
     if costs := result.costs:
         lines.append(
             f"On this test set its mistakes cost {amount(costs.total)} in all; always answering "
@@ -91,5 +91,6 @@ def consequences(result: ExperimentResult) -> list[str]:
 
 
 def caveats(results: Results, has_findings: bool) -> list[str]:
-    failed = [f"Failed gate: {each.gate}. {each.message}" for each in results.gates if not each.passed]
+    unmet = (each for each in results.gates if each.outcome != "passed")
+    failed = [f"{each.outcome.capitalize()} gate: {each.gate}. {each.message}" for each in unmet]
     return failed if failed or has_findings else ["No check raised a finding."]

@@ -3,8 +3,8 @@
 import re
 
 from unconfuse.model.results import Advice, Definition, ExperimentResult, Failure, GateResult, Status, Verdict
-from unconfuse.wording.numbers import count
-from unconfuse.wording.phrases import continued, kinds, names, plural, quoted, sentences, shortened
+from unconfuse.wording.numbers import count, percent
+from unconfuse.wording.phrases import Noun, continued, kinds, listed, names, plural, quoted, sentences, shortened
 
 _STATUS_WORDS = {
     "critical": "Critical",
@@ -23,6 +23,18 @@ def failing(gates: list[GateResult]) -> Verdict:
     return Verdict(status="critical", title=f"It failed {plural(len(gates), 'gate')}.", text=text)
 
 
+def undecided(gates: list[GateResult]) -> Verdict:
+    title = f"{plural(len(gates), 'gate is', 'gates are')} inconclusive."
+    return Verdict(status="unclear", title=title, text=sentences(*(each.message for each in gates[:3])))
+
+
+def gates_met(waiting: int) -> str:
+    """Those that are `waiting` limit a change, on a history's first run."""
+    if not waiting:
+        return "Every gate was met."
+    return f"No gate failed, though {plural(waiting, 'has', 'have')} no earlier run to compare with yet."
+
+
 def fix_first(failures: list[Failure]) -> Advice:
     return Advice(title="", text=f"Fix {names((each.name for each in failures), 3)}, and build again.")
 
@@ -32,13 +44,59 @@ def step_for(experiment: str, step: Advice) -> Advice:
 
 
 def size(result: ExperimentResult) -> str:
-    return result.noun(result.n)
+    """With what is independent in it, as in "2,000 images from 80 patients"."""
+    groups = result.group_noun.rows(result.n_groups) if result.group_noun and result.n_groups else None
+    return sentences(result.noun.rows(result.n), groups and f"from {groups}")
+
+
+def trainings(result: ExperimentResult) -> list[str]:
+    return [
+        *([f"the mean of {plural(result.n_runs, 'run')}"] if result.n_runs else []),
+        *([plural(len(result.folds), "fold")] if result.folds else []),
+    ]
+
+
+def what_would_narrow(result: ExperimentResult) -> str:
+    share = result.metrics[result.headline.metric].from_runs
+    if share is None:
+        return ""
+    more = f"more {(result.group_noun or result.noun).many}"
+    remedy = "more runs" if share > 2 / 3 else more if share < 1 / 3 else f"both more runs and {more}"
+    return f"The luck of training makes {percent(share, 0)} of the doubt, so a narrower range takes {remedy}."
+
+
+def what_ranges_cover(experiments: list[ExperimentResult]) -> str:
+    groups = dict.fromkeys(each.group_noun.one for each in experiments if each.group_noun)
+    return sentences(
+        f"Ranges and tests allow for rows of one {listed(list(groups), 3, 'or')} being alike."
+        if groups
+        else "Ranges and tests treat the rows as independent draws from the data that the model will meet.",
+        "With several runs, they also cover the luck of training."
+        if any(each.n_runs for each in experiments)
+        else "They do not cover the luck of training, which one run cannot show.",
+    )
+
+
+def what_cells_hold(result: ExperimentResult) -> str:
+    return sentences(
+        result.effective_n is not None and "Counts are sums of sample weights.",
+        bool(result.n_runs) and "Counts are means over the runs.",
+    )
+
+
+def amounts(noun: Noun) -> str:
+    """To head a column of amounts from the matrix."""
+    return "weight" if noun.counts == "weight" else noun.many
 
 
 def test_set(result: ExperimentResult) -> list[str]:
     """The line under a heading, in parts."""
     multilabel, classes = result.task == "multilabel", len(result.real_classes)
-    parts = [size(result), *([plural(classes, *kinds(multilabel))] if classes > 2 or multilabel else [])]
+    parts = [
+        size(result),
+        *trainings(result),
+        *([plural(classes, *kinds(multilabel))] if classes > 2 or multilabel else []),
+    ]
     if result.effective_n is not None:
         parts.append(f"weighted, with an effective size of {count(round(result.effective_n))}")
     if result.positive is not None:

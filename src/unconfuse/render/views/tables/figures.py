@@ -17,6 +17,7 @@ class Gauge:
     length: float
     mark: float | None
     alarming: bool = False
+    rings: tuple[float, ...] = ()  # one for each run
 
 
 def gauge(
@@ -29,7 +30,10 @@ def gauge(
         return round(min(max((value - lowest) / ((highest - lowest) or 1), 0), 1) * 100, 1)
 
     low, high = (along(estimate.value if end is None else end) for end in (estimate.low, estimate.high))
-    return Gauge(along(estimate.value), low, round(high - low, 1), None if mark is None else along(mark), alarming)
+    rings = tuple(dict.fromkeys(along(each) for each in estimate.runs or () if each is not None))
+    return Gauge(
+        along(estimate.value), low, round(high - low, 1), None if mark is None else along(mark), alarming, rings
+    )
 
 
 def span(estimate: Estimate, unit: Unit = "share") -> str:
@@ -76,7 +80,9 @@ def metric_row(metric: str, experiment: ExperimentResult, definition: Definition
 
 def gauges(estimates: list[Estimate], unit: Unit, mark: float | None = None) -> tuple[list[Gauge | None], str]:
     """Gauges on one scale that just holds them all, and that scale in words."""
-    ends = [end for each in estimates for end in (each.low, each.high, mark) if end is not None] or [0, 1]
+    ends = [
+        end for each in estimates for end in (each.low, each.high, mark, *(each.runs or ())) if end is not None
+    ] or [0, 1]
     step = 10.0 ** floor(log10((max(ends) - min(ends)) or 1) - 0.3)
     lowest, highest = floor(min(ends) / step + 1e-9) * step, ceil(max(ends) / step - 1e-9) * step
     scale = without_point_zero(span(Estimate(value=None, low=lowest, high=highest), unit))

@@ -45,9 +45,7 @@ def slice_table(
         sorted(slices, key=lambda name: not slices[name].worse_in)[: _MOST_ON_PAPER if paper else _MOST_ON_SCREEN]
     )
     shown = {name: each for name, each in slices.items() if name in kept}
-    available = next(iter(slices.values())).metrics
-    rates = ERROR_RATES if ERROR_RATES[0] in available else ("accuracy", "macro_f1")
-    metrics = [name for name in dict.fromkeys([headline, *rates]) if name in available]
+    metrics = experiment.shown["slices"]
     headings = {name: definitions[name].name for name in metrics}
     if experiment.positive is None:
         missed = zip(ERROR_RATES, experiment.classes[1::-1], strict=True)
