@@ -89,7 +89,7 @@ imbalance it is `f1` if the positive class is the rarest, and `balanced_accuracy
 Those in terms of TP, FN, FP and TN need a positive class.
 
 {rows(MATRIX_METRICS)}
-## Of several labels, costs and scores
+## Of votes, several labels, costs and scores
 
 Beyond two classes, ROC AUC and average precision are the mean of each class against the rest, and the Brier score sums
 over the classes. Calibration uses ten equal bins, closed on the right: of the positive class's probability where there

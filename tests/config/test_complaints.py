@@ -27,7 +27,7 @@ def test_a_setting_that_cannot_work_names_its_fix(project, content, settings, fi
     ("top", "fix"),
     [
         ("gates: [{metric: recall, slice: {country: DE}, min: 0.5}]", "Add `slices: [country]`"),
-        ("gates: [{metric: xyz, min: 0.5}]", "Choose from accuracy, balanced_accuracy"),
+        ("gates: [{metric: xyz, min: 0.5}]", "Choose from accuracy, "),
         ("baseline: v1", "Choose from model."),
     ],
 )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from helpers import cli, from_config, named_cells
+from helpers import cli, from_config, named_cells, report_html, visible_text
 
 import unconfuse
 from unconfuse import UnconfuseError
@@ -207,3 +207,14 @@ def test_a_log_that_was_saved_again_reads_the_same(project):
     backwards = project.write("backwards.json", json.dumps(dict(reversed(log.items()))))
     for path, original in ((array, "lm-eval-choices.jsonl.gz"), (backwards, "inspect-scorers.json.gz")):
         assert read(path).experiments[0].cells == read(original).experiments[0].cells
+
+
+@pytest.mark.parametrize("file", ["inspect-epochs.eval", "promptfoo-repeats.json.gz"])
+def test_repeats_are_groups_with_a_vote_and_refusals_are_shown(file):
+    results = read(file)
+    (result,) = results.experiments
+    refusals = sum(count for (_, answer), count in named_cells(result).items() if answer == result.no_answer)
+    findings = {each.code: each for each in result.findings}
+    assert (result.n, result.n_groups) == (36, 12) and "repeated-ids" not in findings
+    assert refusals and str(refusals) in findings["unparsed-answers"].message
+    assert "Majority-vote accuracy" in visible_text(report_html(results))

@@ -4,15 +4,17 @@ from concurrent.futures import ThreadPoolExecutor
 
 from unconfuse.compute.inference.score_estimators import OverRankings
 from unconfuse.compute.metrics.cost import COST
-from unconfuse.compute.metrics.matrix import MATRIX_METRICS
+from unconfuse.compute.metrics.matrix import ACCURACY, MATRIX_METRICS
 from unconfuse.compute.metrics.multi_label import MULTI_LABEL_METRICS
 from unconfuse.compute.metrics.record import Metric
 from unconfuse.compute.metrics.scores import SCORE_METRICS
+from unconfuse.compute.metrics.votes import MAJORITY_VOTE
 from unconfuse.compute.sample import Sample
 from unconfuse.model.results import Estimate
 
 METRICS: dict[str, Metric] = {
-    metric.id: metric for metric in (*MATRIX_METRICS, *MULTI_LABEL_METRICS, COST, *SCORE_METRICS)
+    metric.id: metric
+    for metric in (ACCURACY, MAJORITY_VOTE, *MATRIX_METRICS, *MULTI_LABEL_METRICS, COST, *SCORE_METRICS)
 }
 HEADLINE_CHOICES = [name for name, metric in METRICS.items() if metric.judges_the_model]
 
