@@ -69,6 +69,7 @@ class Estimate(Record):
     no_skill_by: str | None = omitted_if_absent()
     runs: list[float | None] | None = omitted_if_absent()  # each run's value; `value` is their mean
     from_runs: float | None = omitted_if_absent()  # the share of the doubt that only more runs would remove
+    df: float | None = omitted_if_absent()  # the interval's degrees of freedom, where groups or runs leave few
 
 
 class OneAgainstTheRest(Record):

@@ -76,7 +76,7 @@ def _class_changes(pair: Pair) -> dict[str, ClassChange]:
     names = [old.classes[index] for index in classes]
     moved: dict[str, list[float]] = {}
     if pair.alignment:
-        fixed, broken, _ = (pair.old.rows.plain(each[classes]) for each in differences.class_changes(*pair.joint))
+        fixed, broken = (pair.old.rows.plain(each.mass[classes]) for each in differences.class_changes(*pair.joint))
         moved, every = {"fixed": fixed, "broken": broken}, differences.paired_recalls(*pair.joint).each()
         recalls: list[Difference] = [every[index] for index in classes]
     else:

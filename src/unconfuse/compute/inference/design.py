@@ -15,13 +15,22 @@ from unconfuse.compute.sample import Codes, Design, Sample, Stretch, shared
 from unconfuse.model.observations import Amounts, Floats, Ints, sum_by
 from unconfuse.model.results import ALPHA
 
-_MANY = 1e9  # degrees of freedom
+MANY = 1e9  # degrees of freedom
 
 
-def t_quantile(df: Floats | float) -> Floats:
+def widening(df: Floats | float) -> Floats:
+    """Of an interval, from z to t."""
     from scipy.special import stdtrit
 
-    return np.asarray(stdtrit(df, 1 - ALPHA / 2))
+    return np.asarray(stdtrit(df, 1 - ALPHA / 2) / Z)
+
+
+def df_for(widened: Floats) -> Floats:
+    """The degrees of freedom with that widening."""
+    from scipy.special import stdtridf
+
+    df = stdtridf(1 - ALPHA / 2, Z * np.maximum(widened, 1 + 1e-4))
+    return np.asarray(np.clip(np.nan_to_num(df, nan=MANY), 1, MANY))
 
 
 @dataclass(frozen=True)
@@ -48,57 +57,68 @@ class Allowance:
 
     @classmethod
     def of(cls, sums: UnitSums, by_run: Sequence[Floats] = ()) -> "Allowance":
-        """`by_run` has, for each side with runs, a table of runs by figures."""
-        from scipy.special import stdtridf
-
-        runs = max((len(each) for each in by_run), default=1)
-        ratio, df = _across_units(sums, floor=1 / runs)
-        of_units = ratio * (t_quantile(df) / Z) ** 2
-        if runs == 1:
+        """`by_run` has, for each side, a table of runs by figures."""
+        runs = np.array([len(each) for each in by_run] or [1])
+        floor = 1 / runs.max()
+        ratio, df = _across_units(sums, floor)
+        of_units = np.maximum(ratio * widening(df) ** 2, floor)
+        if runs.max() == 1:
             return cls(of_units, df, np.zeros(len(df)))
-        run_variance, run_df = _across_runs(by_run)
+        ratio, (run_variance, run_df) = np.maximum(ratio, floor), _across_runs(by_run)
         run_ratio = divide(run_variance, sums.variance, 0.0)
         # Runs differ in part by the luck of each case, which the variance across units has counted.
-        counted = np.maximum(1 - ratio, 0) / (runs - 1)
+        counted = np.maximum(1 - ratio, 0) * (1 / runs).sum() / (1 - 1 / runs).sum()
         # Each part has its own t (Banerjee 1961). Pooling their degrees of freedom trusts two runs that happen to
         # agree.
-        of_runs = np.maximum(run_ratio * (t_quantile(run_df) / Z) ** 2 - counted, 0)
-        widening = np.sqrt((of_units + of_runs) / (ratio + np.maximum(run_ratio - counted, 0)))
-        df = np.clip(np.nan_to_num(stdtridf(1 - ALPHA / 2, Z * widening), nan=_MANY), 1, _MANY)
+        of_runs = np.maximum(run_ratio * widening(run_df) ** 2 - counted, 0)
+        df = df_for(np.sqrt((of_units + of_runs) / (ratio + np.maximum(run_ratio - counted, 0))))
         return cls(of_units + of_runs, df, of_runs / (of_units + of_runs))
 
-    def p(self, stretched: Floats) -> Floats:
-        """A test on stretched rows is right at 5%. Further out, t has the longer tails."""
-        from scipy.special import ndtri, stdtr
 
-        return np.asarray(2 * stdtr(self.df, ndtri(stretched / 2) * t_quantile(self.df) / Z))
+def t_tails(p: Floats, df: Floats) -> Floats:
+    """A normal test on stretched rows is right at 5%. Further out, t has the longer tails."""
+    from scipy.special import ndtri, stdtr
+
+    return np.asarray(2 * stdtr(df, ndtri(p / 2) * widening(df)))
 
 
 def _across_units(sums: UnitSums, floor: float) -> tuple[Floats, Floats]:
-    """The ratio of variances, and its degrees of freedom, both allowing for uneven units (Bell and McCaffrey 2002)."""
+    """The ratio of variances, by the bias-reduced sandwich of Bell and McCaffrey (2002), and its degrees of freedom."""
     leverage = divide(sums.size, sums.total(sums.size)[sums.figure], 0.0)
-    squares = leverage * leverage
-    seen = divide(sums.total(divide(sums.pull**2, 1 - leverage, 0.0)), sums.variance, 0.0)
+    inflation = divide(1, 1 - leverage, 0.0) * (leverage < 1 - 1e-9)
+    seen = divide(sums.total(sums.pull**2 * inflation), sums.variance, 0.0)
     # A few mistakes cannot show whether mistakes come in clumps, so one more is imagined that does.
     if_clumped = np.maximum(divide(sums.total(sums.size**2), sums.size_squares, 1.0), floor)
-    concentration = sums.total(squares)
-    is_one_unit = concentration > 1 - 1e-9
-    events = sums.events * ~is_one_unit
-    ratio = np.maximum((events * seen + if_clumped) / (events + 1), floor)
-    df = divide(concentration**2, sums.total(squares * squares), _MANY) - 1
-    return ratio, np.where(events > 0, np.maximum(df, 1), _MANY)
+    events = sums.events * (sums.total(leverage**2) < 1 - 1e-9)  # One unit alone shows nothing.
+    ratio = (events * seen + if_clumped) / (events + 1)
+    clumped = np.clip(divide((ratio - 1) * if_clumped, (if_clumped - 1) * ratio, 0.0), 0, 1)
+    return ratio, np.where(events > 0, _degrees_of_freedom(sums, leverage, inflation, clumped), MANY)
+
+
+def _degrees_of_freedom(sums: UnitSums, leverage: Floats, inflation: Floats, clumped: Floats) -> Floats:
+    """Satterthwaite's, if that share of the variance grows with the square of a unit's size (Imbens and Kolesár 2016).
+
+    The residuals' covariance is diag(variance) + leverage × rest' + rest × leverage', so its traces are sums.
+    """
+    squares = leverage * leverage
+    variance = (1 - clumped)[sums.figure] * leverage + divide(clumped, sums.total(squares), 0.0)[sums.figure] * squares
+    rest = leverage / 2 - variance
+    own, cross = inflation * variance, inflation * leverage * rest
+    of_square = sums.total(own * (own + 4 * cross)) + 2 * sums.total(cross) ** 2
+    of_square += 2 * sums.total(inflation * squares) * sums.total(inflation * rest * rest)
+    return np.maximum(divide(sums.total(own + 2 * cross) ** 2, of_square, 1.0), 1)
 
 
 def _across_runs(by_run: Sequence[Floats]) -> tuple[Floats, Floats]:
-    """The variance of the mean over runs, or of the difference of two such, and Welch's degrees of freedom."""
-    counts = [np.count_nonzero(~np.isnan(each), axis=0) for each in by_run]
-    variances = [
-        divide(np.nansum((each - mean_where_defined(each)) ** 2, axis=0), count * (count - 1), 0.0)
-        for each, count in zip(by_run, counts, strict=True)
-    ]
-    total = np.sum(variances, axis=0)
-    doubt = np.sum([divide(each**2, count - 1, 0.0) for each, count in zip(variances, counts, strict=True)], axis=0)
-    return total, divide(total**2, doubt, _MANY)
+    """The variance of the mean over runs, or of the difference of two such, and Welch's degrees of freedom.
+
+    A side with a single run is taken to have had as much luck as a run of the other side.
+    """
+    counts = np.array([np.count_nonzero(~np.isnan(each), axis=0) for each in by_run])
+    squares = np.array([np.nansum((each - mean_where_defined(each)) ** 2, axis=0) for each in by_run])
+    variances = divide(squares, counts - 1, 0.0) * (divide(1, counts, 0.0) + (counts == 1).sum(axis=0))
+    total = variances.sum(axis=0)
+    return total, divide(total**2, divide(variances**2, counts - 1, 0.0).sum(axis=0), MANY)
 
 
 def pull_sums(sample: Sample, pull: Floats, scope: Floats | None = None) -> UnitSums:

@@ -8,15 +8,25 @@ from typing import NamedTuple
 import numpy as np
 
 from unconfuse.compute.arithmetic import divide, effective_size, mean_where_defined
-from unconfuse.compute.inference.design import Allowance, mean_sums, pull_sums, stretched
+from unconfuse.compute.inference.design import (
+    MANY,
+    Allowance,
+    df_for,
+    mean_sums,
+    pull_sums,
+    stretched,
+    t_tails,
+    widening,
+)
 from unconfuse.compute.inference.estimators import FromCounts, Quantity, strongest
 from unconfuse.compute.inference.intervals import interval, measure
 from unconfuse.compute.inference.measurement import Measurement
-from unconfuse.compute.inference.shares import Z, unseen_share
+from unconfuse.compute.inference.shares import Part, Z, unseen_share
 from unconfuse.compute.inference.significance import holm, mcnemar, two_proportions, two_sided
+from unconfuse.compute.inference.weights import heaviest_changes, new_classes
 from unconfuse.compute.outcomes import Outcomes
 from unconfuse.compute.sample import Codes, Design, Sample
-from unconfuse.model.observations import Amounts, Floats
+from unconfuse.model.observations import Amounts, Flags, Floats
 from unconfuse.model.results import Difference, Estimate
 
 
@@ -60,26 +70,21 @@ def _from_distances(
 
 
 def _paired_shares(
-    before: Floats,
-    gained: Floats,
-    lost: Floats,
-    changed_squares: Floats,
-    total: Floats,
-    squares: Floats,
-    *,
-    exact: bool,
+    before: Floats, gained: Part, lost: Part, total: Floats, squares: Floats, exact: bool
 ) -> Differences:
     """Bonett and Price's interval, which adds one row each way, and McNemar's test."""
-    size = effective_size(total, squares)
-    one_row, net = divide(total, size), gained - lost
+    size, changed = effective_size(total, squares), gained.squares + lost.squares
+    one_row, net = divide(total, size), gained.mass - lost.mass
     centre = divide(net, total + 2 * one_row)
-    half = Z * divide(
-        np.sqrt(np.maximum(changed_squares + 2 * one_row**2 - net**2 / (size + 2), 0)), total + 2 * one_row
-    )
+    half = Z * divide(np.sqrt(np.maximum(changed + 2 * one_row**2 - net**2 / (size + 2), 0)), total + 2 * one_row)
     value = divide(net, total)
-    p = np.where(total > 0, mcnemar(gained, lost, changed_squares, exact), np.nan)
-    low, high = np.clip(np.minimum(centre - half, value), -1, 1), np.clip(np.maximum(centre + half, value), -1, 1)
-    return Differences(value, low, high, p, divide(before, total), np.clip(divide(before + net, total), 0, 1))
+    p = np.where(total > 0, mcnemar(gained.mass, lost.mass, changed, exact), np.nan)
+    # Both take the rows that changed to weigh alike, seen or not.
+    down, up = (divide(each.hidden(np.minimum(gained.one_row, lost.one_row)), total) for each in (lost, gained))
+    low, high = np.minimum(centre - half, value) - down, np.maximum(centre + half, value) + up
+    p = np.where(down + up > 0, np.maximum(p, _from_distances(0, value, value - low, high - value, 1).p), p)
+    after = np.clip(divide(before + net, total), 0, 1)
+    return Differences(value, np.clip(low, -1, 1), np.clip(high, -1, 1), p, divide(before, total), after)
 
 
 def paired(
@@ -99,7 +104,7 @@ def paired(
     first, second = measured or (measure(estimator, old), measure(estimator, new))
     share = estimator.as_proportion()
     scope = np.maximum(*(share.parts(side, side.outcomes)[1] for side in (old, new))) if share else None
-    by_run = [np.array(each.by_run)[:, None] for each in (first, second) if each.by_run]
+    by_run = [np.array(each.by_run or [each.value])[:, None] for each in (first, second)]
     allowance = Allowance.of(pull_sums(old, second.pull - first.pull, scope), by_run)
     old, new = (
         stretched(side, allowance.stretch[0]) for side in ((old, new) if measured else side_by_side(old, new, Design()))
@@ -107,13 +112,15 @@ def paired(
     rows = _paired_rows(quantity, old, new, measured)
     pooled = Differences(*np.array([[getattr(rows, key)] for key in Differences._fields]))
     (difference,) = _under(allowance, pooled, np.array([first.value]), np.array([second.value])).each()
-    return difference.model_copy(update={"from_runs": round(allowance.from_runs[0], 3) if by_run else None})
+    has_runs = first.by_run or second.by_run
+    return difference.model_copy(update={"from_runs": round(allowance.from_runs[0], 3) if has_runs else None})
 
 
 def _under(allowance: Allowance, pooled: Differences, before: Floats, after: Floats) -> Differences:
     """Moved from the pooled runs to their means, and with the test's tails lengthened."""
     shift = after - before - pooled.value
-    return Differences(after - before, pooled.low + shift, pooled.high + shift, allowance.p(pooled.p), before, after)
+    p = t_tails(pooled.p, allowance.df)
+    return Differences(after - before, pooled.low + shift, pooled.high + shift, p, before, after)
 
 
 def side_by_side(old: Sample, new: Sample, design: Design) -> tuple[Sample, Sample]:
@@ -128,14 +135,12 @@ def side_by_side(old: Sample, new: Sample, design: Design) -> tuple[Sample, Samp
     )
     columns, amounts, design = design.merging([*(Codes(*each) for each in truth_and_answers), *runs], old.amounts)
     actual, before, after, *run_codes = columns
-    renumbered = np.zeros(old.size, int)
-    renumbered[old.outcomes.actual] = new.outcomes.actual
 
     def side(whole: Sample, outcomes: Outcomes) -> Sample:
         own = Codes(run_codes.pop(0), whole.design.runs.size) if whole.design.runs and runs else None
         return Sample(whole.task, outcomes, amounts, design=replace(design, runs=own))
 
-    return side(old, Outcomes(actual, before)), side(new, Outcomes(renumbered[actual], after))
+    return side(old, Outcomes(actual, before)), side(new, Outcomes(new_classes(old, new)[actual], after))
 
 
 def _paired_rows(
@@ -149,10 +154,16 @@ def _paired_rows(
         if np.array_equal(scope, new_scope) and all(
             proportion.value(side) == estimator.value(side) for side in (old, new)
         ):
-            gained, lost = new_hits > old_hits, new_hits < old_hits
-            sums = [each @ amounts.mass for each in (old_hits, gained, lost)]
-            sums += [(gained | lost) @ amounts.squares, scope @ amounts.mass, scope @ amounts.squares]
-            return _paired_shares(*np.array(sums), exact=not old.stretch).each()[0]
+            none, present = old.present[:0], old.present
+            right_is_hit, is_within = proportion.parts(old, old.with_rows_in(none, none, present))
+            weights = heaviest_changes(old, new)[:, present]
+            weights = (np.where(right_is_hit, weights, weights[::-1]) * is_within).max(axis=1)
+            gained, lost = (
+                Part(each @ amounts.mass, each @ amounts.squares, weight)
+                for each, weight in zip((new_hits > old_hits, new_hits < old_hits), weights, strict=True)
+            )
+            total, squares = scope @ amounts.mass, scope @ amounts.squares
+            return _paired_shares(old_hits @ amounts.mass, gained, lost, total, squares, not old.stretch).each()[0]
     assert isinstance(estimator, FromCounts)
     unseen = _unseen_changes(estimator, old, new)
     return _paired_measurements(quantity, estimator.measure(old), estimator.measure(new), amounts, unseen)
@@ -165,55 +176,56 @@ def _paired_measurements(
     change = Measurement(new.value - old.value, new.pull - old.pull, new.bias - old.bias, unseen)
     spread = Z * change.variance(amounts) ** 0.5
     down, up = change.widened(spread, spread)
+    if amounts.weighted:  # A few heavy rows skew a difference, but are too few to shorten its other side.
+        down, up = np.maximum((down, up), change.distances(amounts))
     least = 0.0 if down or up else unseen_share(float(effective_size(amounts.mass.sum(), amounts.squares.sum())))
     return _from_distances(old.value, new.value, max(down, least), max(up, least), quantity.largest_difference).each()[
         0
     ]
 
 
-def class_changes(old: Sample, new: Sample) -> tuple[Floats, Floats, Floats]:
-    """For each of the old sample's classes: the weight fixed, the weight broken, and the squared weight of both."""
+def class_changes(old: Sample, new: Sample) -> tuple[Part, Part]:
+    """For each of the old sample's classes, what was fixed and what was broken."""
     record, class_, was_found = old.outcomes.truths
     is_found = new.outcomes.truths[2]
-    kinds = [
-        (is_found & ~was_found, old.amounts.mass),
-        (was_found & ~is_found, old.amounts.mass),
-        (was_found != is_found, old.amounts.squares),
-    ]
-    fixed, broken, squares = (
-        np.bincount(class_[chosen], amounts[record[chosen]], old.size).astype(float) for chosen, amounts in kinds
-    )
-    return fixed, broken, squares
+
+    def part(chosen: Flags, weight: Floats) -> Part:
+        amounts = old.amounts[record[chosen]].summed(class_[chosen], old.size)
+        return Part(amounts.mass, amounts.squares, weight)
+
+    weights = heaviest_changes(old, new)
+    return part(is_found & ~was_found, weights[0]), part(was_found & ~is_found, weights[1])
 
 
 def _unseen_changes(estimator: FromCounts, old: Sample, new: Sample) -> tuple[float, float]:
     """A class in which no row happened to be fixed, or none broken, may still differ between the models."""
-    present, none = old.present, old.present[:0]
-    as_misses, as_hits = np.split(estimator.doses(old, misses=present, false_alarms=none, hits=present), 2, axis=1)
-    gain = as_hits - as_misses
-    fixed, broken, _ = class_changes(old, new)
-    effects = np.hstack([gain[:, fixed[present] == 0], -gain[:, broken[present] == 0]])
+
+    def gain(changed: Part) -> Floats:
+        classes = old.present[(2 * changed.squares <= changed.heaviest * changed.mass)[old.present]]
+        as_misses, as_hits = np.split(estimator.doses(old, classes, classes[:0], classes, changed.heaviest), 2, axis=1)
+        return as_hits - as_misses
+
+    fixed, broken = class_changes(old, new)
+    effects = np.hstack([gain(fixed), -gain(broken)])
     return strongest(-effects), strongest(effects)
 
 
 def paired_recalls(old: Sample, new: Sample) -> Differences:
     """For each of the old classes."""
-    fixed, broken, changed = class_changes(old, new)
+    fixed, broken = class_changes(old, new)
     mass, squares, units = old.counted.mass, old.counted.squares.support, old.design.units
     if not units:
-        return _paired_shares(mass.tp, fixed, broken, changed, mass.support, squares, exact=True)
+        return _paired_shares(mass.tp, fixed, broken, mass.support, squares, exact=True)
     record, class_, was_found = old.outcomes.truths
     moves = new.outcomes.truths[2].astype(float) - was_found
-    new_classes = np.zeros(old.size, int)
-    new_classes[class_] = new.outcomes.truths[1]
     by_run = [
         np.array([each.counted.recalls[classes] for each in side.each_run])
-        for side, classes in ((old, np.arange(old.size)), (new, new_classes))
+        for side, classes in ((old, np.arange(old.size)), (new, new_classes(old, new)))
     ]
-    sums = mean_sums(Codes(class_, old.size), units[record], moves, old.amounts[record])
-    allowance = Allowance.of(sums, [each for each in by_run if len(each) > 1])
-    changed, squares = changed * allowance.stretch, squares * allowance.stretch
-    pooled = _paired_shares(mass.tp, fixed, broken, changed, mass.support, squares, exact=False)
+    allowance = Allowance.of(mean_sums(Codes(class_, old.size), units[record], moves, old.amounts[record]), by_run)
+    stretch = allowance.stretch
+    fixed, broken = (Part(each.mass, each.squares * stretch, each.heaviest * stretch) for each in (fixed, broken))
+    pooled = _paired_shares(mass.tp, fixed, broken, mass.support, squares * stretch, exact=False)
     return _under(allowance, pooled, mean_where_defined(by_run[0]), mean_where_defined(by_run[1]))
 
 
@@ -266,5 +278,27 @@ def unpaired(
         if old.is_plain and new.is_plain:
             sides = ((share.value(side.counted), share.sums(side.counted)[1]) for side in (old, new))
             difference = difference.model_copy(update={"p": float(two_proportions(*np.ravel(list(sides))))})
-    from_runs = [each.from_runs for each in (before, after) if each.from_runs is not None]
-    return difference.model_copy(update={"from_runs": max(from_runs)}) if from_runs else difference
+    return _under_designs(quantity, difference, (before, after))
+
+
+def _under_designs(quantity: Quantity, difference: Difference, sides: tuple[Estimate, Estimate]) -> Difference:
+    """With t's tails, and with the luck of a run granted to a side that has only one."""
+    before, after, low, high = difference.before, difference.after, difference.low, difference.high
+    if (
+        before is None
+        or after is None
+        or low is None
+        or high is None
+        or not any(each.df or each.runs for each in sides)
+    ):
+        return difference
+    doubts = np.array([((each.high or 0) - (each.low or 0)) ** 2 / 4 for each in sides])
+    of_runs = doubts * [each.from_runs or 0 for each in sides]
+    runs = np.array([len(each.runs or []) for each in sides])
+    borrowed = of_runs * runs * (runs.min() == 0)
+    doubts, widened = doubts + borrowed, widening(np.array([each.df or MANY for each in sides]))
+    down, up = np.hypot([after - before - low, high - after + before], np.sqrt(borrowed.sum()))
+    wider = _from_distances(before, after, down, up, quantity.largest_difference)
+    df = df_for(np.sqrt(divide(doubts.sum(), (doubts / widened**2).sum(), 1.0)))
+    from_runs = round(float(divide((of_runs + borrowed).sum(), doubts.sum(), 0.0)), 3) if runs.any() else None
+    return wider._replace(p=t_tails(wider.p, df)).each()[0].model_copy(update={"from_runs": from_runs})

@@ -120,13 +120,15 @@ class FromCounts(Estimator):
         )
         return Measurement(value, pull, -drift * _BIAS_MARGIN, (strongest(-unseen), strongest(unseen)))
 
-    def doses(self, sample: Sample, misses: Ints, false_alarms: Ints, hits: Ints) -> Floats:
-        """The effect of each successive dose (rows) of each imagined outcome (columns)."""
+    def doses(
+        self, sample: Sample, misses: Ints, false_alarms: Ints, hits: Ints, weight: Floats | None = None
+    ) -> Floats:
+        """The effect of each successive dose (rows) of each imagined outcome (columns), at its class's `weight`."""
         classes = np.concatenate([misses, false_alarms, hits])
         if not len(classes):
             return np.zeros((_DOSES, 0))
         outcomes = sample.with_rows_in(misses, false_alarms, hits)
-        weights = heaviest(sample)
+        weights = heaviest(sample) if weight is None else Quadrants(*[weight] * 6)
         dose = np.concatenate([weights.fn[misses], weights.fp[false_alarms], weights.tp[hits]]) * Z * Z / _DOSES
         dose *= sample.stretch.clumps[classes] if sample.stretch else 1
         values = [self.after(sample, outcomes, dose * (number + 1)) for number in range(_DOSES)]

@@ -20,6 +20,7 @@ from unconfuse.model.observations import Floats, sum_by
 from unconfuse.model.results import Estimate, ExperimentResult
 
 Intervals = tuple[Floats, Floats, Floats]  # values, low and high, with NaN for undefined
+_FEW_DEGREES = 200
 
 
 def run_values(estimator: Estimator, sample: Sample) -> Floats:
@@ -67,10 +68,11 @@ def interval(quantity: Quantity, rows: Sample) -> Estimate:
     value = pooled = estimator.value(independent)
     if isnan(value):
         return Estimate(value=None)
-    by_run = from_runs = None
+    by_run = from_runs = df = None
     if sample.design.units:
         allowance = allowance_for(estimator, sample)
         independent = stretched(independent, allowance.stretch[0], clumps(sample.condensed))
+        df = round(allowance.df[0], 1) if allowance.df[0] < _FEW_DEGREES else None
         if sample.design.runs:
             value, from_runs = value_of(quantity, sample), round(allowance.from_runs[0], 3)
             by_run = [None if isnan(each) else each for each in run_values(estimator, sample).tolist()]
@@ -78,7 +80,7 @@ def interval(quantity: Quantity, rows: Sample) -> Estimate:
     by_jackknife = sample.design.strata and not estimator.needs_rows
     low, high = Estimator.bounds(estimator, independent) if by_jackknife else estimator.bounds(independent)
     value, low, high = (quantity.clipped(float(each)) for each in _around(value, pooled, low, high))
-    return Estimate(value=value, low=low, high=high, runs=by_run, from_runs=from_runs)
+    return Estimate(value=value, low=low, high=high, runs=by_run, from_runs=from_runs, df=df)
 
 
 def _around(value: Floats | float, pooled: Floats | float, low: Floats | float, high: Floats | float) -> Intervals:

@@ -26,14 +26,14 @@ class Part(NamedTuple):
     def one_row(self) -> Floats:
         return np.where(self.mass > 0, divide(self.squares, self.mass), self.heaviest)
 
-    @property
-    def hidden(self) -> Floats:
-        """How much further the mass may reach, as its unseen rows can be heavier than those seen."""
+    def hidden(self, assumed: Floats) -> Floats:
+        """How much further the mass may reach than if its unseen rows had the assumed weight."""
 
         def reach(weight: Floats) -> Floats:
             return Z * Z * weight / 2 + np.hypot(Z * np.sqrt(self.squares), Z * Z * weight / 2)
 
-        return np.maximum(reach(self.heaviest) - reach(self.one_row), 0)
+        further = reach(np.maximum(self.heaviest, self.one_row)) - reach(assumed)
+        return np.where(further > 1e-9 * assumed, further, 0.0)
 
 
 def weighted_bounds(hits: Part, misses: Part) -> tuple[Floats, Floats]:
@@ -43,8 +43,8 @@ def weighted_bounds(hits: Part, misses: Part) -> tuple[Floats, Floats]:
         divide(end * hits.one_row, end * hits.one_row + (1 - end) * misses.one_row)
         for end in proportion_bounds(divide(hit_rows, hit_rows + miss_rows), hit_rows + miss_rows)
     )
-    low = low / (1 + low * divide(misses.hidden, hits.mass, 0.0))
-    return low, 1 - (1 - high) / (1 + (1 - high) * divide(hits.hidden, misses.mass, 0.0))
+    low = low / (1 + low * divide(misses.hidden(misses.one_row), hits.mass, 0.0))
+    return low, 1 - (1 - high) / (1 + (1 - high) * divide(hits.hidden(hits.one_row), misses.mass, 0.0))
 
 
 def unseen_share(size: float) -> float:
@@ -66,14 +66,19 @@ def proportion_bounds(share: ArrayLike, size: ArrayLike) -> tuple[Floats, Floats
     low, high = wilson(share, size)
     rarer = np.minimum(share, 1 - share) * size
     if (edge := (rarer > 0) & (rarer < _EXACT_UP_TO + 0.5)).any():
-        # Weights make the count fractional; each bound then takes the whole count on its own side.
         counts = zip(rarer[edge].round(6).tolist(), size[edge].tolist(), strict=True)
         near, far = np.array(
-            [(_share_at(floor(few) - 1, n, 1 - ALPHA / 2), _share_at(ceil(few), n, ALPHA / 2)) for few, n in counts]
+            [(_between(few - 1, n, 1 - ALPHA / 2), _between(few, n, ALPHA / 2)) for few, n in counts]
         ).T
         few_hits = share[edge] <= 0.5
         low[edge], high[edge] = np.where(few_hits, near, 1 - far), np.where(few_hits, far, 1 - near)
     return low, high
+
+
+def _between(few: float, size: float, chance: float) -> float:
+    """Weights and designs make a count fractional."""
+    below, above = _share_at(floor(few), size, chance), _share_at(ceil(few), size, chance)
+    return below + (above - below) * (few % 1)
 
 
 @lru_cache(maxsize=10_000)

@@ -27,15 +27,36 @@ def heaviest(sample: Sample) -> Quadrants:
     others, called = typical(squares.negatives, mass.negatives), typical(squares.called, mass.called)
     denied = typical(squares.called_negative, mass.called_negative)
     by_truth, by_answer = np.array([own, own, others, others]), np.array([called, denied, called, denied])
-    left_by_truth, left_by_answer = (
-        _unexplained(sample, sample.outcomes.actual),
-        _unexplained(sample, sample.outcomes.predicted),
-    )
-    if abs(left_by_truth - left_by_answer) < 1e-9:
-        tp, fn, fp, tn = np.maximum(by_truth, by_answer)
-    else:
-        tp, fn, fp, tn = by_truth if left_by_truth < left_by_answer else by_answer
+    left = _unexplained(sample, sample.outcomes.actual), _unexplained(sample, sample.outcomes.predicted)
+    tp, fn, fp, tn = _likelier((by_truth, by_answer), left, np.maximum(by_truth, by_answer))
     return Quadrants(tp, fn, fp, tn, np.maximum(fp, tn), np.maximum(fn, tn))
+
+
+def heaviest_changes(old: Sample, new: Sample) -> Floats:
+    """The same for a row that the new model fixes, and for one that it breaks, in each of the old classes.
+
+    In an audit of the old model's alarms, each row that only the new one finds lies among the heavy rows.
+    """
+    before = heaviest(old.counted)
+    by_old = np.array([before.fn, before.tp])
+    if not old.amounts.weighted or old.task.multilabel:
+        return by_old
+    after, classes = heaviest(new.counted), new_classes(old, new)
+    by_new = np.array([after.tp[classes], after.fn[classes]])
+    left = _unexplained(old, old.outcomes.predicted), _unexplained(new, new.outcomes.predicted)
+    return _likelier((by_old, by_new), left, np.minimum(by_old, by_new))
+
+
+def new_classes(old: Sample, new: Sample) -> Ints:
+    """The new side's number for each of the old side's classes that have rows."""
+    numbers = np.zeros(old.size, int)
+    numbers[old.outcomes.truths[1]] = new.outcomes.truths[1]
+    return numbers
+
+
+def _likelier(accounts: tuple[Floats, Floats], unexplained: tuple[float, float], otherwise: Floats) -> Floats:
+    """Whichever account of the weights leaves far less unexplained."""
+    return accounts[int(np.argmin(unexplained))] if 2 * min(unexplained) + 1e-9 < max(unexplained) else otherwise
 
 
 def _unexplained(sample: Sample, classes: Ints) -> float:
