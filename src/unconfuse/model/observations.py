@@ -82,15 +82,16 @@ class Amounts:
 def grouped(columns: Sequence[Ints], sizes: Sequence[int], amounts: Amounts) -> tuple[list[Ints], Amounts]:
     """The combinations that occur in the columns, in order, with the amounts of each."""
     space = int(np.prod(sizes, dtype=np.int64))
-    keys: Any = columns[0].astype(np.int16 if space < 1 << 15 else np.int64)
+    keys: Any = columns[0].astype(np.int16 if space < 1 << 15 else np.int32 if space < 1 << 31 else np.int64)
     for column, size in zip(columns[1:], sizes[1:], strict=True):
         keys *= size
         np.add(keys, column, out=keys, casting="unsafe")
     if space <= min(_DENSE_GROUPS, 16 * len(keys) + 1024):
         distinct, totals = np.arange(space), amounts.summed(keys, space)
     elif amounts.one_each:
-        distinct, rows = np.unique(keys, return_counts=True)
-        totals = Amounts.counted(rows.astype(float))
+        keys.sort()
+        starts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1]))[: len(keys)]
+        distinct, totals = keys[starts], Amounts.counted(np.diff(starts, append=len(keys)).astype(float))
     else:
         distinct, groups = np.unique(keys, return_inverse=True)
         totals = amounts.summed(groups, len(distinct))

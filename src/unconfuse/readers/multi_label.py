@@ -26,7 +26,7 @@ from unconfuse.readers.labels.resolving import resolve_labels
 from unconfuse.readers.labels.wrappers import unwrapped
 from unconfuse.readers.rows.finishing import finished
 from unconfuse.readers.rows.loading import Loaded, add_row_roles, load
-from unconfuse.readers.rows.records import Records
+from unconfuse.readers.rows.records import Records, too_many_classes
 from unconfuse.readers.table import SOLE_COLUMN, Table
 from unconfuse.wording.numbers import exactly
 from unconfuse.wording.phrases import names, plural, quoted
@@ -64,7 +64,7 @@ def read_multi_label(
     if not labelled.actual[~labelled.bad & (loaded.amounts.rows > 0)].nnz:
         raise UnconfuseError(f"{loaded.truth.table.name}: no row has any true label. Check `columns` and `classes`.")
     if len(labelled.classes.names) > MAX_CLASSES:
-        raise mismatches.too_many_classes(predictions.name, labelled.columns["actual"])
+        raise too_many_classes(predictions.name, labelled.columns["actual"])
     observations = Observations(
         classes=labelled.classes.names,
         positive=None,

@@ -26,12 +26,11 @@ from unconfuse.readers.labels.resolving import resolve_labels
 from unconfuse.readers.labels.wrappers import unwrapped
 from unconfuse.readers.rows.finishing import finished
 from unconfuse.readers.rows.loading import Loaded, add_row_roles, load
-from unconfuse.readers.rows.records import LABEL_ROLES, Labels
+from unconfuse.readers.rows.records import LABEL_ROLES, MOST_SPELLINGS, Labels, too_many_classes
 from unconfuse.readers.rows.tokens import spread
 from unconfuse.readers.table import Table, column_key
 from unconfuse.wording.phrases import names, plural
 
-_MOST_SPELLINGS = 4 * MAX_CLASSES
 _ROWS_TO_DOUBT_A_PERFECT_SCORE = 20
 _ROWS_TO_SPOT_A_REPEAT = 10_000
 
@@ -44,7 +43,12 @@ def read_single_label(
     roles = tables[0][1]
     scored = "predicted" not in roles or any(role in roles for role in ("score", "confidence", "probabilities"))
     for table, own in tables:
-        _refuse_endless_labels(table, own, declared, settings)
+        plain = (
+            role
+            for role in LABEL_ROLES
+            if role in own and not (own.has_sequences or table.dtype(own[role]).is_nested())
+        )
+        own.limited = tuple(role for role in plain if not _is_unlimited(role, declared, settings))
     each_row = with_ids or scored or bool(settings.slices) or roles.has_sequences
     loaded, columns = _labelled(tables, declared, settings, each_row, with_ids)
     labelling = resolve_labels(columns, declared)
@@ -150,17 +154,6 @@ def _is_unlimited(role: str, declared: Classes | None, settings: Experiment) -> 
     return role == "predicted" and bool(settings.extract or (declared and settings.invalid != "stop"))
 
 
-def _refuse_endless_labels(table: Table, roles: Roles, declared: Classes | None, settings: Experiment) -> None:
-    """From the first rows, since counting millions of ids or scores as labels would exhaust the memory."""
-    for role in LABEL_ROLES:
-        if role in roles and not roles.has_sequences and not _is_unlimited(role, declared, settings):
-            sample = table.sample(roles[role])
-            if not sample.dtype.is_nested() and sample.n_unique() > 500:
-                start = table.select({role: roles[role]}).head(2 * _MOST_SPELLINGS).collect()[role]
-                if start.n_unique() > _MOST_SPELLINGS:
-                    raise mismatches.too_many_classes(table.name, roles[role])
-
-
 def _without_rowless_labels(columns: list[Labels], amounts: Amounts) -> list[Labels]:
     """A label that has only counts of 0 is no class, as it would not be in the same data written a row each."""
     if amounts.one_each or amounts.rows.all():
@@ -177,9 +170,9 @@ def _label_columns(loaded: Loaded, declared: Classes | None, settings: Experimen
     columns = []
     for role, records in (("actual", loaded.truth), ("predicted", loaded.predictions)):
         if role in records.roles:
-            column = records.labels(role, None if _is_unlimited(role, declared, settings) else _MOST_SPELLINGS)
+            column = records.labels(role, None if _is_unlimited(role, declared, settings) else MOST_SPELLINGS)
             if column is None:
-                raise mismatches.too_many_classes(records.table.name, records.roles[role])
+                raise too_many_classes(records.table.name, records.roles[role])
             columns.append(column)
     return unwrapped(columns, declared, settings)
 
@@ -221,7 +214,7 @@ def _stop_on_bad_labels(loaded: Loaded, columns: list[Labels], codes: list[Ints]
 
 def _check_class_count(classes: Classes, actual: Labels) -> None:
     if len(classes.names) > MAX_CLASSES:
-        raise mismatches.too_many_classes(actual.table_name, actual.name)
+        raise too_many_classes(actual.table_name, actual.name)
     if len(classes.names) < 2:
         seen = "every row has one and the same label" if classes.names else "no row has a label"
         raise UnconfuseError(

@@ -36,7 +36,7 @@ def numbered(word: str, first: int = 1) -> Locator:
 
 
 # Gives a stretch of a frame. The columns named to it are parsed as plain numbers, and are null where they hold none.
-Piece = Callable[[Collection[str]], pl.LazyFrame]
+Piece = Callable[[Mapping[str, pl.DataType]], pl.LazyFrame]
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,7 @@ class Part:
     diagnose: Callable[[], object] | None = None  # raises a precise error once polars has failed
     notes: tuple[str, ...] = ()
     is_text: bool = False
+    parse: Piece | None = None  # the whole frame
     faults: Mapping[int, str] = field(default_factory=dict)  # by position: an error only if that column is used
     pieces: Callable[[], Iterator[Piece]] | None = None  # of delimited text, in stretches that bound the memory
 
@@ -83,11 +84,11 @@ class Part:
         return str(positions[0])
 
     def keeping(self, test: pl.Expr) -> "Part":
-        return replace(self, frame=self.frame.filter(test), pieces=None)
+        return replace(self, frame=self.frame.filter(test), pieces=None, parse=None)
 
     def with_column(self, name: str, values: pl.Expr) -> "Part":
         frame = self.frame.with_columns(values.alias(str(len(self.header))))
-        return replace(self, header=[*self.header, name], frame=frame, pieces=None)
+        return replace(self, header=[*self.header, name], frame=frame, pieces=None, parse=None)
 
 
 def header_names(cells: Sequence[object]) -> list[str]:
@@ -278,8 +279,15 @@ class Table:
             ]
         )
 
+    def parsing(self, types: Mapping[str, pl.DataType]) -> "Table":
+        """Parsing text straight to numbers is faster, and leaves a null wherever the text needs a closer look."""
+        part = self.parts[0]
+        if len(self.parts) > 1 or not (part.parse and types):
+            return self
+        return Table([replace(part, frame=part.parse({part.column(name): kind for name, kind in types.items()}))])
+
     def in_memory(self) -> "Table":
-        return Table([replace(part, frame=part.frame.collect().lazy(), pieces=None) for part in self.parts])
+        return Table([replace(part, frame=part.frame.collect().lazy(), pieces=None, parse=None) for part in self.parts])
 
     def places(self, origins: Sequence[int]) -> list[str]:
         found: dict[int, str] = {}

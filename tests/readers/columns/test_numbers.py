@@ -31,3 +31,8 @@ def test_weights_with_decimal_commas(project):
 @pytest.mark.parametrize("weight", ["1,500.5", "1.500,5", "1 500,5", "1'500.5"])
 def test_weights_with_thousands_separators(project, weight):
     assert project.run(f"actual;predicted;sample_weight\na;a;2\nb;b;{weight}\n").total == 1502.5
+
+
+def test_a_score_is_read_alike_however_late_its_spacing_changes(project):
+    result = project.run("id,actual,score\n" + "".join(f"{row},0,0.2\n" for row in range(1500)) + "1500 ,1, 0.9 \n")
+    assert (result.n, result.metrics["accuracy"].value) == (1501, 1)

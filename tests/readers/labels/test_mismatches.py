@@ -3,6 +3,7 @@ import pytest
 from helpers import pairs
 
 from unconfuse import UnconfuseError, evaluate
+from unconfuse.readers.rows import records
 
 
 @pytest.mark.parametrize(
@@ -41,3 +42,10 @@ def test_too_many_classes():
 def test_a_column_of_ids_is_refused_from_its_first_rows():
     with pytest.raises(UnconfuseError, match="ids or scores"):
         evaluate(np.zeros(500_000), np.arange(500_000))
+
+
+def test_a_column_that_turns_into_ids_is_refused_without_keeping_them(monkeypatch):
+    monkeypatch.setattr(records, "Records", None)  # which would hold them
+    rows = np.arange(1_000_000)
+    with pytest.raises(UnconfuseError, match="`predicted` brings more different labels"):
+        evaluate(rows % 2, np.where(rows < 500_000, 0, rows))

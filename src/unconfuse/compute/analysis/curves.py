@@ -42,6 +42,7 @@ def _thinned(x: Floats, y: Floats) -> list[tuple[float, float]]:
 def curves(rows: Sample) -> list[Curve]:
     if not has_ranking(rows) or not (each := rankings(rows)):
         return []
+    each = {index: ranking.coarse for index, ranking in each.items()}
     counts = rows.counted.mass
     points = np.array(
         [divide(counts.fp, counts.negatives), divide(counts.tp, counts.support), divide(counts.tp, counts.called)]

@@ -38,7 +38,7 @@ def threshold_tables(rows: Sample, settings: Experiment) -> list[Thresholds]:
                     f"`{key}` needs the score of a positive class. Name it with `columns`.", setting=key
                 )
         return []
-    return [_table(rows, index, ranking, settings) for index, ranking in rankings(rows).items()]
+    return [_table(rows, index, ranking.coarse, settings) for index, ranking in rankings(rows).items()]
 
 
 def _table(rows: Sample, index: int, ranking: Ranking, settings: Experiment) -> Thresholds:

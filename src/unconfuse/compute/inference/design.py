@@ -6,16 +6,21 @@ methods for independent rows then do the rest, on rows whose squared weights are
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
+from operator import iadd
+from typing import Any
 
 import numpy as np
 
 from unconfuse.compute.arithmetic import divide, mean_where_defined
 from unconfuse.compute.inference.shares import Z
 from unconfuse.compute.sample import Codes, Design, Sample, Stretch, shared
-from unconfuse.model.observations import Amounts, Floats, Ints, sum_by
+from unconfuse.model.observations import Amounts, Floats, Ints, grouped, sum_by
 from unconfuse.model.results import ALPHA
+from unconfuse.threads import in_threads
 
 MANY = 1e9  # degrees of freedom
+_SLAB = 1 << 18
 
 
 def widening(df: Floats | float) -> Floats:
@@ -125,19 +130,48 @@ def pull_sums(sample: Sample, pull: Floats, scope: Floats | None = None) -> Unit
     """Of one figure. `scope` says which records it is a share of, if it is one."""
     units, amounts = sample.design.units, sample.amounts
     assert units
-    spread = np.square(pull, dtype=float)
-    spread *= amounts.squares
-    if scope is None and sample.task.multilabel:
-        scope = np.ones(len(pull))
-    elif scope is None:  # A row matters as much as the rows of its class do on average.
-        actual = sample.outcomes.actual
-        scope = np.sqrt(divide(sum_by(actual, sample.size, spread), sample.counted.squares.support, 0.0))[actual]
-        scope = scope if scope.any() else np.ones(len(pull))
-    variance = spread.sum()
-    events = divide(variance**2, divide(spread**2, amounts.rows, 0.0).sum(), 0.0)
-    summed = (sum_by(units.codes, units.size, each * amounts.mass) for each in (pull, scope))
-    per_figure = np.atleast_1d(variance, (scope * scope * amounts.squares).sum(), events)
-    return UnitSums(np.zeros(units.size, np.int8), next(summed), next(summed), 1.0, *per_figure)
+    actual = None if sample.task.multilabel else sample.outcomes.actual
+
+    def weighed(values: Floats, kind: str, part: slice) -> Floats:
+        return values if amounts.one_each else values * getattr(amounts, kind)[part]
+
+    def of_slab(part: slice) -> tuple[Any, ...]:
+        own = pull[part].astype(float, copy=False)
+        spread = weighed(own * own, "squares", part)
+        per_row = spread if amounts.one_each else divide(spread, amounts.rows[part], 0.0)
+        by_class = (
+            np.zeros(1) if scope is not None or actual is None else np.bincount(actual[part], spread, sample.size)
+        )
+        by_unit = np.bincount(units.codes[part], weighed(own, "mass", part), units.size)
+        return by_unit, by_class, np.array([spread.sum(), np.einsum("i,i", spread, per_row)])
+
+    step = max(_SLAB, 4 * units.size)
+    slabs = (slice(start, start + step) for start in range(0, len(pull), step))
+    pulls, by_class, (variance, fourth) = reduce(
+        lambda one, other: tuple(map(iadd, one, other)), in_threads(of_slab, slabs)
+    )
+    if scope is not None:
+        sizes = sum_by(units.codes, units.size, weighed(scope, "mass", slice(None)))
+        size_squares = np.einsum("i,i,i", scope, scope, amounts.squares)
+    else:  # A row matters as much as the rows of its class do on average.
+        unit, class_, held = _classes_in_units(sample)
+        matters = np.ones(sample.size)
+        if actual is not None and by_class.any():
+            matters = np.sqrt(divide(by_class, sample.counted.squares.support, 0.0))
+        sizes = sum_by(unit, units.size, matters[class_] * held.mass)
+        size_squares = sum_by(class_, sample.size, held.squares) @ matters**2
+    per_figure = np.atleast_1d(variance, size_squares, divide(variance**2, fourth, 0.0))
+    return UnitSums(np.zeros(units.size, np.int8), pulls, sizes, 1.0, *per_figure)
+
+
+@shared
+def _classes_in_units(sample: Sample) -> tuple[Ints, Ints, Amounts]:
+    """How much of each true class each unit holds. With several labels a row, all rows are of one class."""
+    units = sample.design.units
+    assert units
+    classes = np.zeros(len(units.codes), np.int8) if sample.task.multilabel else sample.outcomes.actual
+    (unit, class_), held = grouped([units.codes, classes], [units.size, sample.size], sample.amounts)
+    return unit, class_, held
 
 
 def mean_sums(
@@ -151,7 +185,8 @@ def mean_sums(
     """
     key, entry = _numbered(figure.codes.astype(np.int64) * unit.size + unit.codes, figure.size * unit.size)
     of_figure, of_unit = np.divmod(key, unit.size)
-    counts, values = ~np.isnan(values), np.nan_to_num(values)
+    counts = ~np.isnan(values)
+    values = np.where(counts, values, 0.0)
 
     def by_figure(each: Floats) -> Floats:
         return sum_by(figure.codes, figure.size, each)
@@ -171,7 +206,8 @@ def mean_sums(
         size, alike = np.append(size, one), np.append(alike, divide(mass, one, 0.0))
     total = sum_by(of_figure, figure.size, size * alike)
     mean = divide(sum_by(of_figure, figure.size, top), total, 0.0)
-    first, second = (by_figure(values**power * amounts.squares) for power in (1, 2))
+    weighed = values * amounts.squares
+    first, second = by_figure(weighed), by_figure(weighed * values)
     variance = np.maximum(second - 2 * mean * first + mean**2 * size_squares, 0) * (second > 0)
     variance *= variance > second * 1e-12
     events = divide(variance * total**2, size_squares**2, 0.0)

@@ -2,23 +2,25 @@
 
 Only a positive row's score can be a corner of a curve. Those scores are the levels, and they cut all scores into
 bands: below the first level, at it, between it and the next, and so on. Sums over bands are exact under ties.
+There may be tens of millions of levels, so arrays are reused where they can be.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from unconfuse.compute.arithmetic import divide, effective_size
+from unconfuse.compute.arithmetic import effective_size
 from unconfuse.compute.sample import Sample, shared
 from unconfuse.model.observations import Amounts, Flags, Floats, Ints
 from unconfuse.threads import in_threads
 
 T = TypeVar("T")
 _BATCHES = 8
+_MOST_THRESHOLDS = 200_000
 
 
 class Column(NamedTuple):
@@ -39,25 +41,47 @@ class Ranking:
     @classmethod
     def of(cls, scores: Floats, is_positive: Flags, amounts: Amounts) -> "Ranking":
         usable = ~np.isnan(scores) if amounts.one_each else ~np.isnan(scores) & (amounts.mass > 0)
-        chosen = np.flatnonzero(usable & is_positive)
-        levels, level_of = np.unique(scores[chosen], return_inverse=True)
-        positives = amounts[chosen].summed(level_of, len(levels))
-        if amounts.one_each:  # Sorting every score and subtracting the positives is quicker than picking the negatives.
-            ordered = np.sort(scores)[: np.count_nonzero(usable)]
+        if amounts.one_each:  # Counts take half the memory as integers, and sorting values is quicker than their order.
+            levels, counts = np.unique(scores[usable & is_positive], return_counts=True)
+            positives = Amounts.counted(counts.astype(_counting_type(len(scores))))
+            ordered = scores[usable & ~is_positive]
+            ordered.sort()
         else:
-            others = np.flatnonzero(usable & ~is_positive)
+            chosen, others = np.flatnonzero(usable & is_positive), np.flatnonzero(usable & ~is_positive)
+            levels, level_of = np.unique(scores[chosen], return_inverse=True)
+            positives = amounts[chosen].summed(level_of, len(levels))
             others = others[np.argsort(scores[others])]
             ordered = scores[others]
-        edges = np.column_stack([np.searchsorted(ordered, levels, side) for side in ("left", "right")]).ravel()
-        sizes = np.diff(edges, prepend=0, append=len(ordered))
+        edges = np.zeros(2 * len(levels) + 2, _counting_type(len(scores)))
+        edges[1:-1:2], edges[-1] = np.searchsorted(ordered, levels), len(ordered)
+        edges[2:-1:2] = np.searchsorted(ordered, levels, "right")
+        sizes = np.diff(edges)
         if amounts.one_each:
-            negatives = Amounts.counted(sizes.astype(float))
-            negatives.rows[1::2] -= positives.rows
+            negatives = Amounts.counted(sizes)
         else:
             negatives = amounts[others].summed(np.repeat(np.arange(len(sizes)), sizes), len(sizes))
-        lower = np.where(edges[::2] > 0, ordered[edges[::2] - 1], -np.inf) if len(ordered) else -np.inf
-        next_lower = np.maximum(lower, np.append(-np.inf, levels)[:-1])
-        return cls(levels.astype(float), positives, negatives, next_lower.astype(float))
+        next_lower = np.append(-np.inf, levels)[:-1]
+        if len(ordered):
+            np.maximum(next_lower, ordered[edges[1:-1:2] - 1], out=next_lower, where=edges[1:-1:2] > 0)
+        return cls(levels.astype(float, copy=False), positives, negatives, next_lower)
+
+    @property
+    def coarse(self) -> "Ranking":
+        """With fewer thresholds, for drawing and choosing among them. The counts at each stay exact."""
+        top = len(self.levels) - 1
+        if top < _MOST_THRESHOLDS:
+            return self
+        # They lie closest together at the top, where precision moves fastest.
+        kept = np.unique(top - (np.linspace(0, 1, _MOST_THRESHOLDS) ** 2 * top).astype(np.int64))
+        starts = np.append(0, np.column_stack([2 * kept + 1, 2 * kept + 2]).ravel())
+
+        def merged(amounts: Amounts, at: Ints) -> Amounts:
+            rows, mass, squares = (np.add.reduceat(each, at) for each in (amounts.rows, amounts.mass, amounts.squares))
+            return Amounts(rows, mass, squares, amounts.weighted)
+
+        return Ranking(
+            self.levels[kept], merged(self.positives, kept), merged(self.negatives, starts), self.next_lower[kept]
+        )
 
     def stretched(self, factor: float) -> "Ranking":
         positives, negatives = (
@@ -82,52 +106,75 @@ class Ranking:
 
     def at_or_above(self, kind: str = "mass") -> tuple[Floats, Floats]:
         """The true and the false positives with each level as the threshold."""
-        tp, fp = (np.cumsum(getattr(side, kind)[::-1])[::-1] for side in (self.positives, self.negatives))
-        return tp, fp[1::2]
+        bands = getattr(self.negatives, kind)
+        tp, fp = getattr(self.positives, kind).astype(float), np.add(bands[1::2], bands[2::2], dtype=float)
+        for side in (tp, fp):
+            np.cumsum(side[::-1], out=side[::-1])
+        return tp, fp
 
-    @cached_property
-    def _placements(self) -> tuple[Floats, Floats]:
-        """The share of negatives that each level beats, and of positives that beat each band. A tie counts half."""
-        negatives, in_bands = self.negatives.mass, np.zeros(len(self.negatives.mass))
-        in_bands[1::2] = self.positives.mass
-        beaten = (np.cumsum(negatives) - negatives / 2)[1::2] / self.totals[1]
-        return beaten, (np.cumsum(in_bands[::-1])[::-1] - in_bands / 2) / self.totals[0]
+    def _beaten(self) -> Floats:
+        """The share of negatives that each level beats. A tie counts half."""
+        bands = self.negatives.mass
+        beaten = np.add(bands[:-1:2], bands[1::2], dtype=float)
+        np.cumsum(beaten, out=beaten)
+        beaten -= bands[1::2] / 2
+        beaten /= self.totals[1]
+        return beaten
 
     @cached_property
     def auc(self) -> float:
-        return min(float((self._placements[0] * self.positives.mass).sum()) / self.totals[0], 1.0)
+        return min(_dot(self._beaten(), self.positives.mass) / self.totals[0], 1.0)
 
     def auc_pulls(self) -> tuple[Floats, Floats]:
         """DeLong's components, for each level's positives and each band's negatives."""
-        first, second = (
-            (placement - self.auc) / total * (size / (size - 1) if size >= 2 else 1) ** 0.5
-            for placement, total, size in zip(self._placements, self.totals, self.sizes, strict=True)
-        )
-        return first, second
+        beating = np.zeros(len(self.negatives.mass))
+        np.cumsum(self.positives.mass[::-1], dtype=float, out=beating[:-1:2][::-1])
+        np.add(beating[:-1:2], beating[2::2], out=beating[1::2])
+        beating[1::2] /= 2
+        beating /= self.totals[0]
+        placements = self._beaten(), beating
+        for placement, total, size in zip(placements, self.totals, self.sizes, strict=True):
+            placement -= self.auc
+            placement *= (size / (size - 1) if size >= 2 else 1) ** 0.5 / total
+        return placements
 
-    @cached_property
+    @property
     def precisions(self) -> Floats:
-        tp, fp = self.at_or_above()
-        return divide(tp, tp + fp)
+        tp, called = self.at_or_above()
+        called += tp
+        tp /= called
+        return tp
 
     @cached_property
     def average_precision(self) -> float:
-        return min(float((self.precisions * self.positives.mass).sum()) / self.totals[0], 1.0)
+        return min(_dot(self.precisions, self.positives.mass) / self.totals[0], 1.0)
 
     def average_precision_pulls(self) -> tuple[Floats, Floats]:
-        tp, fp = self.at_or_above()
-        leverage = self.positives.mass / (tp + fp) ** 2
-        positives = self.precisions - self.average_precision + np.cumsum(leverage * fp)
-        negatives = np.append(0, np.repeat(-np.cumsum(leverage * tp), 2))
-        return positives / self.totals[0], negatives / self.totals[0]
+        value, (precision, called) = self.average_precision, self.at_or_above()
+        called += precision
+        precision /= called
+        leverage = np.divide(self.positives.mass, called, out=called)
+        negatives = np.zeros(len(self.negatives.mass))
+        lost = np.multiply(leverage, precision, out=negatives[1::2])
+        leverage -= lost
+        positives = np.cumsum(leverage, out=leverage)
+        positives += precision
+        positives -= value
+        positives /= self.totals[0]
+        negatives[2::2] = np.cumsum(lost, out=lost)
+        negatives /= -self.totals[0]
+        return positives, negatives
 
-    @property
+    @cached_property
     def average_precision_bias(self) -> float:
         """Each positive counts itself in the precision at its own score, which flatters a small class."""
-        tp, fp = self.at_or_above()
-        one_row = divide(self.positives.squares, self.positives.mass)
-        without_itself = divide(np.maximum(tp - one_row, 0), np.maximum(tp - one_row, 0) + fp, 1.0)
-        return float(((self.precisions - without_itself) * self.positives.mass).sum()) / self.totals[0] / 2
+        with_itself, (tp, called) = self.average_precision, self.at_or_above()
+        tp -= self.positives.squares / self.positives.mass
+        np.maximum(tp, 0, out=tp)
+        called += tp
+        without_itself = np.divide(tp, called, out=tp, where=called > 0)
+        without_itself[called <= 0] = 1
+        return (with_itself - _dot(without_itself, self.positives.mass) / self.totals[0]) / 2
 
     def bands(self, scores: Floats) -> Ints:
         """Each row's band."""
@@ -139,6 +186,16 @@ class Ranking:
         level = np.searchsorted(self.levels, values, "right") - 1
         bands[reaching] = 2 * level + 2 - (self.levels[level] == values)
         return bands
+
+
+def _dot(values: Floats, weights: Floats) -> float:
+    """Overwrites `values`, which may be very long."""
+    values *= weights
+    return float(values.sum())
+
+
+def _counting_type(rows: int) -> Any:
+    return np.int32 if rows < 1 << 31 else np.int64
 
 
 def has_ranking(sample: Sample) -> bool:

@@ -43,10 +43,10 @@ class _Numbers:
         def parsed(piece: Piece) -> Floats:
             # Parsing straight to numbers takes half the time, and leaves a null wherever the text needs a closer look.
             if self.are_plain:
-                values = piece(columns).select(*dict.fromkeys(columns)).collect()
+                values = piece(dict.fromkeys(columns, pl.Float64())).select(*dict.fromkeys(columns)).collect()
                 if values.width == len(columns) and not any(values.null_count().row(0)):
                     return values.to_numpy()
-            return self.of(Table([replace(part, frame=piece(()))])).collect().to_numpy()
+            return self.of(Table([replace(part, frame=piece({}))])).collect().to_numpy()
 
         if part.pieces:
             return in_threads(parsed, part.pieces())

@@ -27,6 +27,7 @@ class Roles:
     columns: dict[str, str] = field(default_factory=dict)
     found: set[str] = field(default_factory=set)
     predicted_is_a_guess: bool = False
+    limited: tuple[str, ...] = ()  # the roles whose labels must be few enough to be classes
     has_sequences: bool = False  # a list of labels a row, one for each token or pixel
     design: dict[str, str] = field(default_factory=dict)  # may also play another role, or turn out to play none
 

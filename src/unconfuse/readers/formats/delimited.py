@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Collection
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -86,6 +86,7 @@ def read_delimited(source: Source, hints: Hints) -> Part | None:
         head.separator == ",",
         notes=notes,
         is_text=True,
+        parse=partial(_scan, shape, blanks),
         pieces=lambda: (
             partial(_scan, piece, piece.check().blanks if len(blanks) else blanks) for piece in shape.pieces()
         ),
@@ -230,7 +231,7 @@ def _requoted(shape: Shape) -> Checked:
     return replace(shape, source=replace(source, content=repaired.getvalue().encode())).check()
 
 
-def _scan(shape: Shape, blanks: Ints, numbers: Collection[str] = ()) -> pl.LazyFrame:
+def _scan(shape: Shape, blanks: Ints, numbers: Mapping[str, pl.DataType] = {}) -> pl.LazyFrame:
     frame = pl.scan_csv(
         shape.source.scannable,
         glob=False,
@@ -238,7 +239,7 @@ def _scan(shape: Shape, blanks: Ints, numbers: Collection[str] = ()) -> pl.LazyF
         skip_lines=shape.first_line,
         separator=shape.separator,
         quote_char='"' if shape.quoted else None,
-        schema={str(position): pl.String for position in range(shape.width)} | dict.fromkeys(numbers, pl.Float64),
+        schema={str(position): pl.String for position in range(shape.width)} | dict(numbers),
         ignore_errors=bool(numbers),
         # Only blank rows are still ragged here.
         truncate_ragged_lines=True,

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from unconfuse.errors import UnconfuseError
-from unconfuse.model.limits import MAX_CLASSES, MAX_LABEL_LENGTH
+from unconfuse.model.limits import MAX_LABEL_LENGTH
 from unconfuse.model.observations import Amounts, grouped
 from unconfuse.readers.labels.resolving import MISSING, UNLISTED, Labelling
 from unconfuse.readers.rows.records import Labels
@@ -21,13 +21,6 @@ def check_sizes(column: Labels) -> None:
             f"{column.place(long)}: a label in the column `{column.name}` has {len(long[0]):,} characters; the limit "
             f"is {MAX_LABEL_LENGTH:,}. Check that it is the right column, and shorten the label."
         )
-
-
-def too_many_classes(table_name: str, column: str) -> UnconfuseError:
-    return UnconfuseError(
-        f"{table_name}: the column `{column}` brings more different labels than the limit of {MAX_CLASSES:,} classes. "
-        "If it holds ids or scores, name the right columns with `columns` (a score goes under `score`)."
-    )
 
 
 def _is_fraction(label: str) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from unconfuse.errors import UnconfuseError
-from unconfuse.model.limits import MAX_ROWS
+from unconfuse.model.limits import MAX_CLASSES, MAX_ROWS
 from unconfuse.model.observations import Amounts, Flags, Floats, Ints, sum_by
 from unconfuse.readers.columns.design import GROUP
 from unconfuse.readers.columns.numbers import as_count, as_number, is_continuous
@@ -21,6 +21,8 @@ from unconfuse.wording.phrases import quoted
 
 _OURS = "unconfuse"  # categories that hold exactly one column's values
 PART = "part"
+MOST_SPELLINGS = 4 * MAX_CLASSES
+_LABELS_AT_A_GLANCE = 2_000
 LABEL_ROLES = ("actual", "predicted")
 
 
@@ -136,32 +138,85 @@ def load_records(
     wanted = {
         role: name for role, name in roles.columns.items() if role not in ("probabilities", "classes")
     } | roles.design
-    source = table.select(wanted | {f"watched {at}": watch.name for at, watch in enumerate(watched)})
+    scores = {
+        role: wanted[role] for role in ("score", "confidence") if role in wanted and _is_plain(table, wanted, role)
+    }
+    wholes = [watch.name for watch in watched if watch.is_whole and watch.rises and watch.name not in wanted.values()]
+    parsed = table.parsing(dict.fromkeys(scores.values(), pl.Float64()) | dict.fromkeys(wholes, pl.Int64()))
+    source = parsed.select(wanted | {f"watched {at}": watch.name for at, watch in enumerate(watched)})
     values = {
         role: _value(role, table, name, each_row, with_ids)
         for role, name in wanted.items()
         if not (roles.has_sequences and role in LABEL_ROLES)
     }
+    values |= {role: pl.col(role).cast(pl.Float64, strict=False) for role in scores}
+    guard = _Guard(table)
+    source = source.with_columns(guard.over(role, wanted[role]) for role in roles.limited if role in wanted)
     if roles.has_sequences:
         values |= {role: as_list(pl.col(role), table.sample(wanted[role])) for role in LABEL_ROLES if role in wanted}
     watching = {f"watched {at}": watch.over(f"watched {at}") for at, watch in enumerate(watched)}
     if each_row:
         parts = {PART: part_number(pl.col(ROW))} if len(table.parts) > 1 else {}
-        collected = source.select(**(values | parts | watching or {ROW: pl.col(ROW)})).collect(engine="streaming")
+        collected = guard.collect(source.select(**(values | parts | watching or {ROW: pl.col(ROW)})))
     else:
         rows = source.select(ROW, **values, **watching)
-        collected = _counted(rows, list(values), list(watching)).collect(engine="streaming").sort(ROW)
+        collected = guard.collect(_counted(rows, list(values), list(watching))).sort(ROW)
     if collected.is_empty():
         raise UnconfuseError(f"{table.name} has no rows. Check the job that makes it.")
+    for role, name in scores.items():
+        if collected[role].has_nulls():
+            carefully = table.select({role: name}).select(_value(role, table, name, each_row, with_ids).alias(role))
+            collected = collected.with_columns(carefully.collect(engine="streaming"))
     known = None if each_row else collected[ROW]
 
     def origins(chosen: Ints) -> list[int]:
         if known is None:
-            return source.select(pl.col(ROW).gather(chosen)).collect()[ROW].to_list()
+            return table.select({}).select(pl.col(ROW).gather(chosen)).collect()[ROW].to_list()
         return known.gather(chosen).to_list()
 
     saw_repeats = any(watch.saw_repeats() for watch in watched)
     return Records(table, roles, collected, origins, each_row, collected.height, saw_repeats=saw_repeats)
+
+
+def _is_plain(table: Table, wanted: dict[str, str], role: str) -> bool:
+    """Whether a column starts with nothing but ordinary numbers as text, and has no other role."""
+    sample = table.sample(wanted[role])
+    is_text = sample.dtype == pl.String and list(wanted.values()).count(wanted[role]) == 1
+    return is_text and not sample.cast(pl.Float64, strict=False).has_nulls()
+
+
+@dataclass
+class _Guard:
+    """Blanks labels once they turn into ids or scores, millions of which would exhaust the memory."""
+
+    table: Table
+    endless: str | None = None
+
+    def over(self, role: str, name: str) -> pl.Expr:
+        seen: set[object] = set()
+
+        def look(labels: pl.Series) -> pl.Series:
+            if not self.endless and labels.tail(_LABELS_AT_A_GLANCE).n_unique() > 0.45 * _LABELS_AT_A_GLANCE:
+                seen.update(labels.unique().head(MOST_SPELLINGS + 1).to_list())
+                if len(seen) > MOST_SPELLINGS:
+                    self.endless = name
+            # Raising here would leave polars' other threads calling Python, which can abort the process as it exits.
+            return labels.clear(len(labels)) if self.endless else labels
+
+        return pl.col(role).map_batches(look, self.table.dtype(name), is_elementwise=True)
+
+    def collect(self, query: pl.LazyFrame) -> pl.DataFrame:
+        collected = query.collect(engine="streaming")
+        if self.endless:
+            raise too_many_classes(self.table.name, self.endless)
+        return collected
+
+
+def too_many_classes(table_name: str, column: str) -> UnconfuseError:
+    return UnconfuseError(
+        f"{table_name}: the column `{column}` brings more different labels than the limit of {MAX_CLASSES:,} classes. "
+        "If it holds ids or scores, name the right columns with `columns` (a score goes under `score`)."
+    )
 
 
 def _value(role: str, table: Table, name: str, each_row: bool, with_ids: bool) -> pl.Expr:

@@ -20,8 +20,8 @@ class Watch:
 
     def __init__(self, table: Table, name: str) -> None:
         self.table, self.name, sample = table, name, table.sample(name)
-        self._is_whole = sample.dtype == pl.String and not sample.cast(pl.Int64, strict=False).has_nulls()
-        keys = sample.cast(pl.Int64) if self._is_whole else sample
+        self.is_whole = sample.dtype == pl.String and not sample.cast(pl.Int64, strict=False).has_nulls()
+        keys = sample.cast(pl.Int64) if self.is_whole else sample
         orders = [_span_by_length, _span] if keys.dtype == pl.String else [_span] * keys.dtype.is_numeric()
         self._span = next((span for span in orders if len(keys) and span(keys)), None)
         self._seen: list[Any] = []
@@ -39,7 +39,7 @@ class Watch:
             return batch.is_null()
 
         if self._span:
-            keys = pl.col(column).cast(pl.Int64, strict=False) if self._is_whole else pl.col(column)
+            keys = pl.col(column).cast(pl.Int64, strict=False) if self.is_whole else pl.col(column)
         else:
             keys = quickly_hashed(pl.col(column), self.table.sample(self.name), len(self.table.parts))
         return keys.map_batches(look, pl.Boolean, is_elementwise=True)
