@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from unconfuse.compute.judgement.blind_spots import BLIND_SPOTS
 from unconfuse.compute.judgement.change_checks import CHANGE_CHECKS
 from unconfuse.compute.judgement.checks import CHECKS
 from unconfuse.compute.metrics.catalogue import METRICS
@@ -100,6 +101,7 @@ is one, and otherwise of the top answer's. Top-5 accuracy needs more than five c
 
 def findings_page():
     header = ["Code", "Severity", "When"]
+    unseen = [[f"`{code}`", "warning", when] for code, when in BLIND_SPOTS.items()]
     return f"""# Findings
 
 Each says what was seen, in counts, why it matters, and what to do. Many classes with one problem make one finding.
@@ -114,7 +116,7 @@ against its absence.
 
 ## About a change
 
-{table(header, [[f"`{code}`", severity, when] for code, severity, when in CHANGE_CHECKS])}"""
+{table(header, [[f"`{each.code}`", each.severity, each.when] for each in CHANGE_CHECKS.values()] + unseen)}"""
 
 
 def pages():

@@ -216,7 +216,11 @@ def _conclude(
 
         summaries = summaries_of(conclusion)
         since = history(
-            past, experiments, summaries, [each.name for each in experiments] + [each.name for each in failures]
+            past,
+            experiments,
+            conclusion.comparisons,
+            summaries,
+            [each.name for each in experiments] + [each.name for each in failures],
         )
     results = Results(
         format=FORMAT,
@@ -230,6 +234,7 @@ def _conclude(
         gates=[each for own in conclusion.gates for each in own],
         history=since,
         failures=failures,
+        set_aside=conclusion.set_aside,
         definitions=conclusion.definitions,
         presentation=presentation(job),
     )

@@ -8,15 +8,15 @@ from rendered import before_and_after, several
 @pytest.mark.parametrize(
     ("matrix", "title", "text"),
     [
-        ([[90, 10], [15, 85]], "it got 175 of 200 cases right", "That is 87.5%"),
-        ([[940, 10], [20, 30]], "it found 30 of 50 “1” cases", "It raised 10 false alarms."),
-        ([[550, 150], [20, 160]], "it found 160 of 180 “1” cases", "always guessing “0” would get 79.5%."),
-        ([[700, 100, 100], [5, 45, 0], [5, 0, 45]], "it finds 85.9% of the average class", "but find nothing else"),
+        ([[90, 10], [15, 85]], "got 175 of 200 cases right", "That is 87.5%"),
+        ([[940, 10], [20, 30]], "found 30 of 50 “1” cases", "It raised 10 false alarms."),
+        ([[550, 150], [20, 160]], "found 160 of 180 “1” cases", "always guessing “0” would get 79.5%."),
+        ([[700, 100, 100], [5, 45, 0], [5, 0, 45]], "finds 85.9% of the average class", "but find nothing else"),
     ],
 )
 def test_a_good_verdict_leads_with_a_count_that_does_not_mislead(matrix, title, text):
     verdict = from_matrix(matrix).verdict
-    assert verdict.title == f"The model beats guessing: {title}." and text in verdict.text
+    assert verdict.title == f"The model {title}." and text in verdict.text
 
 
 def test_a_gate_on_each_class_names_the_worst_first():
@@ -27,14 +27,14 @@ def test_a_gate_on_each_class_names_the_worst_first():
 
 def test_a_model_that_does_not_pay_says_so_in_its_title():
     verdict = from_matrix([[346, 11], [24, 188]], costs={"false_negative": 20, "false_positive": 1}).verdict
-    assert verdict.title == "The model beats guessing, but saves nothing over a constant answer."
+    assert verdict.title == "The model saves nothing over a constant answer."
 
 
 def test_a_change_in_one_direction_counts_no_zero(project):
     worse, better = "a,a*200 b,a*80 b,b*120", "a,a*200 b,b*200"
     assert "fixed 80 wrong answers and broke none." in before_and_after(project, worse, better).verdict.text
-    slightly = before_and_after(project, better, "a,a*200 b,a*1 b,b*199")
-    assert "It broke 1 right answer and fixed none." in slightly.verdict.text
+    slightly = before_and_after(project, better, "a,a*200 b,a*20 b,b*180")
+    assert "It broke 20 right answers and fixed none." in slightly.verdict.text
 
 
 def test_a_better_model_that_needs_attention_is_told_why(project):
@@ -43,11 +43,23 @@ def test_a_better_model_that_needs_attention_is_told_why(project):
         return pairs(rows, "actual,predicted,confidence")
 
     verdict = compared(project, old=claiming(0.7, 700), new=claiming(0.99, 800)).verdict
-    assert verdict.status == "warning" and verdict.text.endswith("The model is overconfident.")
+    assert verdict.status == "warning" and verdict.text.endswith("the model is overconfident.")
 
 
-def test_the_count_of_experiments_in_trouble_includes_a_beaten_baseline(project):
-    files = {f"m{found}": pairs(f"a,a*200 b,b*{found} b,a*{200 - found}") for found in (20, 80, 90, 190)}
-    results = compared(project, **files)
-    assert [each.verdict.status for each in results.experiments].count("warning") == 3
-    assert "3 of 4 experiments need attention." in results.verdict.text
+@pytest.mark.parametrize(
+    ("matrix", "status", "words"),
+    [
+        ([[30, 20], [21, 29]], "critical", "The model is not shown to beat guessing."),
+        ([[250, 250], [252, 248]], "critical", "The model does no better than guessing."),
+        ([[50_600, 49_400], [49_400, 50_600]], "warning", "The model is only a little better than guessing."),
+        ([[2500, 0], [1, 2499]], "good", "check that no test data leaked"),
+        (
+            [[2, 98, *[0] * 18], *([0] * row + [100] + [0] * (19 - row) for row in range(1, 20))],
+            "warning",
+            "only 2 of 100",
+        ),
+    ],
+)
+def test_words_match_the_numbers(matrix, status, words):
+    verdict = from_matrix(matrix).verdict
+    assert verdict.status == status and words in f"{verdict.title} {verdict.text}"

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from unconfuse.api.figures import flat_figures
 from unconfuse.errors import UnconfuseError
-from unconfuse.model.results import ClassResult, Estimate, ExperimentResult, Finding, Results, Verdict, superseded
+from unconfuse.model.results import ClassResult, Estimate, ExperimentResult, Finding, Results, Verdict
 from unconfuse.output.documents import Destination, write_documents
 from unconfuse.render.formats import by_file_ending
 from unconfuse.render.renderer import Renderer
@@ -103,7 +103,7 @@ def _objections(results: Results) -> Iterator[str]:
     for gate in results.gates:
         if not gate.passed:
             yield f"Gate failed for {quoted(gate.experiment)}: {gate.gate}. {gate.message}"
-    beaten = superseded(results.comparisons)  # A baseline's own faults are no reason to refuse what beat it.
+    beaten = results.set_aside  # A baseline's own faults are no reason to refuse what beat it.
     for each in results.experiments:
         target, metric = each.headline.target, each.headline.metric
         if target is not None and each.name not in beaten:

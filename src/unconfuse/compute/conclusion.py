@@ -10,9 +10,9 @@ from unconfuse.compute.comparison.lookback import Lookback
 from unconfuse.compute.comparison.pairing import choose_baselines
 from unconfuse.compute.inference.estimators import OneClass
 from unconfuse.compute.judgement.blind_spots import blind_spots
-from unconfuse.compute.judgement.change_checks import judged_change
+from unconfuse.compute.judgement.change_verdict import judged_change
 from unconfuse.compute.judgement.gates import check_gate
-from unconfuse.compute.judgement.overview import overall_verdict
+from unconfuse.compute.judgement.overview import Overview, race_of
 from unconfuse.compute.judgement.standing import Standing, standing
 from unconfuse.compute.judgement.verdict import judged
 from unconfuse.compute.metrics.catalogue import METRICS
@@ -27,6 +27,7 @@ class Conclusion:
     leaderboards: list[Leaderboard]
     gates: list[list[GateResult]]  # for each of the config's
     verdict: Verdict
+    set_aside: list[str]
     standings: dict[str, Standing]  # in the history, if there is one
 
     @property
@@ -45,18 +46,33 @@ def conclude(
 ) -> Conclusion:
     among_themselves = choose_baselines(measured, config.baseline)
     pairs = [*(pair for past in lookbacks.values() for pair in past.pairs if pair.same_task), *among_themselves]
-    differences = compare(pairs)
+    figures = compare(pairs, lookbacks)
+    boards = rank(measured, among_themselves, figures, config.baseline)
 
     unseen = blind_spots(measured, config.baseline, pairs, lookbacks)
-    experiments = [judged(each, unseen.get(each.result.name, [])) for each in measured]
-    results = [each.result for each in experiments]
+    by_name = {each.result.name: judged(each, unseen.get(each.result.name, [])) for each in measured}
+    experiments, entrants = (
+        list(by_name.values()),
+        {one.name for each in boards if each.is_contest for one in each.standings},
+    )
     comparisons = [
-        judged_change(each, pair.old.result, pair.new.result) for each, pair in zip(differences, pairs, strict=True)
+        judged_change(
+            each.model_copy(update={"is_contest": not pair.run and each.candidate in entrants}), pair, config.margin
+        )
+        for each, pair in zip(figures, pairs, strict=True)
     ]
-    leaderboards = rank(experiments, among_themselves, comparisons)
+    races = [race_of(board, by_name, comparisons) for board in boards]
+    boards = [board.model_copy(update={"summary": race.summary}) for board, race in zip(boards, races, strict=True)]
     compared, unread = list(zip(pairs, comparisons, strict=True)), [each.name for each in failures]
-    gates = [check_gate(gate, experiments, unread, compared, bool(config.history)) for gate in config.gates]
-    drops = [each for gate, own in zip(config.gates, gates, strict=True) if gate.max_drop is not None for each in own]
-    standings = {name: standing(name, past, comparisons, drops) for name, past in lookbacks.items()}
-    verdict = overall_verdict(results, comparisons, leaderboards, failures, [each for own in gates for each in own])
-    return Conclusion(experiments, comparisons, leaderboards, gates, verdict, standings)
+    gates = [check_gate(gate, experiments, unread, compared, lookbacks) for gate in config.gates]
+    overview = Overview(
+        [each.result for each in experiments],
+        comparisons,
+        boards,
+        races,
+        failures,
+        [each for own in gates for each in own],
+    )
+    gated = list(zip(config.gates, gates, strict=True))
+    standings = {name: standing(by_name[name], past, comparisons, gated) for name, past in lookbacks.items()}
+    return Conclusion(experiments, comparisons, boards, gates, overview.verdict, overview.set_aside, standings)

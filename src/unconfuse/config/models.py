@@ -306,6 +306,9 @@ class Config(Settings):
     baseline: Name | None = setting(
         "The experiment to compare the others with. By default, the first on the same rows. `none` compares none."
     )
+    margin: Annotated[Level, Field(ge=0)] | None = setting(
+        "The smallest change of the headline that matters. By default, a twentieth of the baseline's error or cost."
+    )
     history: Text | None = setting("A folder that keeps every run, so that each is compared with earlier ones.")
     reference: Name | None = setting("The label, id or date of the run to measure slow decline against.")
     audience: Literal["engineer", "stakeholder"] = setting(

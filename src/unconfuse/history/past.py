@@ -8,6 +8,7 @@ from pathlib import Path
 from unconfuse.compute.analysis.evaluated import Evaluated
 from unconfuse.compute.comparison.lookback import Lookback
 from unconfuse.compute.comparison.pairing import Pair
+from unconfuse.compute.metrics.catalogue import METRICS
 from unconfuse.errors import UnconfuseError
 from unconfuse.history import outcomes
 from unconfuse.history.archive import Archive
@@ -16,6 +17,8 @@ from unconfuse.history.summary import RunSummary
 from unconfuse.model.observations import Costs
 from unconfuse.model.results import EarlierRun, ExperimentResult, Results, RunStamp
 from unconfuse.model.task import Task
+
+_NIGHTS_REMEMBERED = 400
 
 
 @dataclass
@@ -77,18 +80,21 @@ class Past:
         return (restored or outcomes.from_counts(result, task)).repriced()
 
     def lookback(self, experiment: Evaluated) -> Lookback:
-        runs = self.compared_runs(experiment.result.name)
+        name = experiment.result.name
+        runs = self.compared_runs(name)
         pairs = [
             Pair.of(self._restored(run, result, experiment), experiment, run)
             for run, result in runs
             if run.role == "previous" or not self.accept
         ]
         is_unreadable = not runs and bool(self.archive.damaged or None in self._results.values())
-        return Lookback(pairs, is_unreadable, self.accept)
+        nights = [own.night for each in self.earlier[-_NIGHTS_REMEMBERED:] if (own := each.experiments.get(name))]
+        return Lookback(pairs, nights, is_unreadable, self.accept, self.pinned is not None)
 
     def records(self, experiments: list[Evaluated], gated: Collection[str | None]) -> Iterator[tuple[str, bytes]]:
+        deciding = {*filter(None, gated), *(name for name, metric in METRICS.items() if metric.matters)}
         for each in experiments:
-            if content := outcomes.packed(each, {each.result.headline.metric, *filter(None, gated)}):
+            if content := outcomes.packed(each, {each.result.headline.metric, *deciding}):
                 yield each.result.name, content
 
     def migrate_records(self) -> None:

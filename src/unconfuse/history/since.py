@@ -5,7 +5,16 @@ from collections.abc import Collection
 from unconfuse.compute.judgement.blind_spots import STALE
 from unconfuse.history.past import Past
 from unconfuse.history.summary import ExperimentSummary
-from unconfuse.model.results import ExperimentResult, Finding, History, RunStamp, SinceLastRun, TrendPoint
+from unconfuse.model.results import (
+    Comparison,
+    ExperimentResult,
+    Finding,
+    History,
+    RunStamp,
+    SinceLastRun,
+    TrendPoint,
+    Usual,
+)
 
 _RUNS_IN_A_TREND = 90
 _CLASSES_IN_A_TREND = 5
@@ -14,19 +23,24 @@ _CLASSES_IN_A_TREND = 5
 def history(
     past: Past,
     experiments: list[ExperimentResult],
+    comparisons: list[Comparison],
     summaries: dict[str, ExperimentSummary],
     configured: Collection[str],
 ) -> History:
+    usual = {(each.candidate, each.headline): each.usual for each in comparisons if each.usual}
     last = past.earlier[-1] if past.earlier else None
     return History(
         run=past.run,
         previous=last.run if last else None,
-        experiments={each.name: _since(past, each, summaries[each.name]) for each in experiments},
+        experiments={
+            each.name: _since(past, each, summaries[each.name], usual.get((each.name, each.headline.metric)))
+            for each in experiments
+        },
         experiments_gone=[name for name in last.experiments if name not in configured] if last else [],
     )
 
 
-def _since(past: Past, now: ExperimentResult, summary: ExperimentSummary) -> SinceLastRun:
+def _since(past: Past, now: ExperimentResult, summary: ExperimentSummary, usual: Usual | None) -> SinceLastRun:
     run, before = next(iter(past.compared_runs(now.name)), (None, now))
 
     def absent_from(one: ExperimentResult, other: ExperimentResult, *, by_severity: bool) -> list[Finding]:
@@ -42,6 +56,7 @@ def _since(past: Past, now: ExperimentResult, summary: ExperimentSummary) -> Sin
         resolved_findings=[each for each in absent_from(before, now, by_severity=False) if each.code != STALE],
         classes_added=only_in(now, before),
         classes_removed=only_in(before, now),
+        usual=usual,
         trend=_trend(past, now.name, summary),
     )
 

@@ -2,9 +2,15 @@
 
 import hashlib
 import json
+from typing import Any
+
+from pydantic import Field
 
 from unconfuse.compute.analysis.evaluated import Evaluated
+from unconfuse.compute.comparison.figure import Figure as Tracked
 from unconfuse.compute.conclusion import Conclusion
+from unconfuse.compute.inference.nights import Night
+from unconfuse.compute.metrics.catalogue import METRICS
 from unconfuse.model.results import FORMAT, Estimate, ExperimentResult, Record, Results, RunStamp, Status
 
 MOST_CLASSES_TRACKED = 20
@@ -18,6 +24,17 @@ class ExperimentSummary(Record):
     test_set: str  # a hash
     accepted: bool  # it fell against no earlier run
     is_reference: bool  # later runs are measured against it, until a better one comes
+    restarts: bool | None = None  # the learning of the usual level; None in format 1
+    values: dict[str, float] = Field(default_factory=dict)
+
+    @property
+    def night(self) -> Night:
+        """Format 1 had only the figures for the trend, and did not tell an accepted reference from a better one."""
+        recalls = {
+            Tracked(METRICS["recall"], name).key: own[0] for name, own in self.recalls.items() if not self.values
+        }
+        values = self.values or {name: own[0] for name, own in self.figures.items()} | recalls
+        return Night(values, not self.accepted, self.is_reference if self.restarts is None else self.restarts)
 
 
 class RunSummary(Record):
@@ -46,7 +63,7 @@ def test_set_hash(experiment: Evaluated) -> str:
 
 
 def summarise_experiment(
-    result: ExperimentResult, test_set: str, *, accepted: bool, is_reference: bool
+    result: ExperimentResult, test_set: str, *, accepted: bool, is_reference: bool, **more: Any
 ) -> ExperimentSummary:
     kept = result.shown["main"]
     recalls = {name: figure for name, own in result.per_class.items() if (figure := figure_of(own.recall))}
@@ -59,6 +76,7 @@ def summarise_experiment(
         test_set=test_set,
         accepted=accepted,
         is_reference=is_reference,
+        **more,
     )
 
 

@@ -20,7 +20,20 @@ def from_format_1(results: Json) -> Json:
             _experiment(experiment)
         for gate in results["gates"]:
             gate.setdefault("outcome", "passed" if gate["passed"] else "failed")
+        for comparison in results["comparisons"]:
+            recalls = {
+                name: own["recall"] for name, own in comparison["per_class"].items() if _has_fallen(own["recall"])
+            }
+            comparison.setdefault("fallen_classes", sorted(recalls, key=lambda name: recalls[name]["value"]))
+        verdicts = [(each["baseline"], each["verdict"]) for each in results["comparisons"]]
+        wins = [name for name, each in verdicts if each["status"] != "critical" and "improvement" in each["covers"]]
+        results.setdefault("set_aside", wins)
     return results
+
+
+def _has_fallen(recall: Json) -> bool:
+    is_clear = recall["after"] == 0 or (recall["p_holm"] is not None and recall["p_holm"] < 0.05)
+    return bool(is_clear and (recall["value"] or 0) < 0)
 
 
 def _experiment(experiment: Json) -> None:

@@ -20,6 +20,7 @@ Amount = int | float  # fractional only under sample weights
 Facts = dict[str, Any]  # what a sentence was made from; empty in results of format 1
 Severity = Literal["critical", "warning", "note"]
 Place = Literal["main", "scores", "others", "slices"]
+Decision = Literal["better", "worse", "trade-off", "equivalent", "inconclusive"]
 Status = Literal["critical", "unclear", "warning", "good"]
 
 
@@ -108,11 +109,22 @@ def worst_first(findings: list[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
 
 
+class About(Record):
+    """What the report's verdict spells out: an experiment's own by its name, and the others by their places."""
+
+    experiment: str | None = None
+    comparison: int | None = None
+    gate: int | None = None
+    leaderboard: int | None = None
+
+
 class Verdict(Record):
     status: Status
     title: str
     text: str
     covers: list[str] = []  # the finding codes that it already spells out
+    next_step: str = ""  # the act that follows from it
+    about: About | None = omitted_if_absent()
     code: str = ""
     facts: Facts = {}
 
@@ -212,6 +224,7 @@ class OperatingPoint(OneAgainstTheRest):
     code: Literal["current", "best-f1", "lowest-cost", "lowest-production-cost", "min-precision", "min-recall", ""] = ""
     threshold: float | None  # None if unknown, or if the rule is to flag nothing
     cost: float | None = omitted_if_absent()
+    holds_up: bool | None = omitted_if_absent()  # whether its gain on the current one survives cross-validation
     production_cost: float | None = omitted_if_absent()  # per 1,000, at the expected prevalence
 
 
@@ -324,9 +337,20 @@ class ClassChange(Record):
     fixed: Amount | None = omitted_if_absent()
     broken: Amount | None = omitted_if_absent()
 
-    @property
-    def has_fallen(self) -> bool:
-        return (self.recall.value or 0) < 0 and (self.recall.beyond_noise or self.recall.after == 0)
+
+class SliceChange(Record):
+    n: int
+    metric: str
+    change: Difference
+
+
+class Usual(Record):
+    """The headline over the ordinary nights, and the range in which 95% of them lie."""
+
+    level: float
+    low: float
+    high: float
+    nights: int
 
 
 class LostRows(Record):
@@ -362,6 +386,16 @@ class Comparison(Record):
     headline_test: Difference  # on different rows, at the baseline's class mix
     differences: dict[str, Difference]
     per_class: dict[str, ClassChange]
+    slices: dict[str, dict[str, SliceChange]] = {}  # by column and value, the largest fall first
+    shifted_column: str | None = None  # whose mix changed, so that the tests are at the baseline's mix of it too
+    usual: Usual | None = None  # If known, the tests allow for how much nights differ.
+    against_usual: bool = False  # `headline_test` starts from the usual level, and not from the one run
+    is_contest: bool = False  # The baseline is only the first of three or more, so a loss is no incident.
+    decision: Decision | None = None  # None in format 1
+    margin: float | None = None
+    break_even: float | None = None
+    rows_needed: int | None = None  # in all
+    fallen_classes: list[str] = []  # the largest fall first
     lost_rows: list[LostRows]
     changed_classes: list[str]  # those whose rows of the matrix changed most
     changed_cells: list[tuple[int, int, Amount, float]]  # actual, predicted, change in count and in row share
@@ -370,7 +404,8 @@ class Comparison(Record):
 
     @property
     def is_reweighted(self) -> bool:
-        return abs((self.headline_test.value or 0) - (self.differences[self.headline].value or 0)) > 1e-9
+        own = self.differences[self.headline].value or 0
+        return not self.against_usual and abs((self.headline_test.value or 0) - own) > 1e-9
 
     @property
     def baseline_in_words(self) -> str:
@@ -379,12 +414,6 @@ class Comparison(Record):
             return quoted(self.baseline)
         when = ", ".join([long_date(run.created), *([shortened(run.label, 24)] if run.label else [])])
         return "the last run" if run.role == "previous" else f"the {run.role} run ({when})"
-
-
-def superseded(comparisons: list[Comparison]) -> set[str]:
-    """Baselines that a candidate beat with no critical loss. Their own faults are then not the news."""
-    wins = (each for each in comparisons if each.verdict.status != "critical" and "improvement" in each.verdict.covers)
-    return {each.baseline for each in wins}
 
 
 class Standing(Record):
@@ -397,6 +426,8 @@ class Leaderboard(Record):
     metric: str
     standings: list[Standing]
     summary: str
+    is_contest: bool = False
+    expected: float | None = None  # of the leader on new data, where it may have been the luckiest of several
 
 
 class GateResult(Record):
@@ -427,6 +458,7 @@ class SinceLastRun(Record):
     classes_added: list[str]
     classes_removed: list[str]
     trend: list[TrendPoint]
+    usual: Usual | None = None
 
 
 class History(Record):
@@ -465,6 +497,7 @@ class Results(Record):
     gates: list[GateResult]
     history: History | None
     failures: list[Failure]
+    set_aside: list[str] = []  # beaten baselines and a contest's losers, whose own faults are not the news
     definitions: dict[str, Definition]
     presentation: Presentation
 

@@ -2,7 +2,7 @@
 
 from unconfuse.wording.messages import ClassCount, advice
 from unconfuse.wording.numbers import amount, exactly, percent, ratio
-from unconfuse.wording.phrases import Noun, listed, plural, quoted
+from unconfuse.wording.phrases import Noun, listed, plural, quoted, sentences
 
 Words = tuple[str, str]
 
@@ -36,7 +36,7 @@ def move_threshold(
         "lowest-cost": f"On this data the cost falls {fall}, with {counts}.",
         "lowest-production-cost": f"In production the cost per 1,000 would fall {fall}. On this data it has {counts}.",
     }[rule]
-    return f"Try a threshold of {exactly(threshold)}.", f"{gain} Confirm it on other data first."
+    return f"Try a threshold of {exactly(threshold)}.", f"{gain} A gain remains under cross-validation."
 
 
 @advice("worst-label")
@@ -54,11 +54,12 @@ def missing_answers(noun: Noun, *, actual: str, number: float) -> Words:
 
 
 @advice("price-mistakes")
-def price_mistakes(_: Noun, *, misses: float, false_alarms: float) -> Words:
-    return (
-        "Decide which mistake is worse.",
-        f"It has {_mistakes(misses, false_alarms)}. A lower threshold trades misses for false alarms, and a higher one "
-        "does the reverse. Set `costs` to see what each choice would cost.",
+def price_mistakes(_: Noun, *, misses: float, false_alarms: float, has_scores: bool) -> Words:
+    trade = "A lower threshold trades misses for false alarms, and a higher one does the reverse."
+    return "Decide which mistake is worse.", sentences(
+        f"It has {_mistakes(misses, false_alarms)}.",
+        has_scores and trade,
+        f"Set `costs` to see what {'each choice' if has_scores else 'they'} would cost.",
     )
 
 

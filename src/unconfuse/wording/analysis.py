@@ -85,5 +85,9 @@ def threshold_rule(code: str, floor: float | None) -> str:
     return _RULES[code].format(without_point_zero(percent(floor)))
 
 
-def unmet_floor(metric: str, floor: float, most: float) -> str:
-    return f"No threshold reaches a {metric} of {without_point_zero(percent(floor))}; the most is {percent(most)}."
+def unmet_floor(metric: str, floor: float, most: float, rows_needed: int | None) -> str:
+    wanted = f"a {metric} of {without_point_zero(percent(floor))}"
+    if most < floor:
+        return f"No threshold reaches {wanted}; the most is {percent(most)}."
+    how_many = "No test set can show 100%." if rows_needed is None else f"That would take about {rows_needed:,} rows."
+    return f"Some thresholds reach {wanted} here, but none is shown to on new data. {how_many}"

@@ -74,13 +74,19 @@ def class_never_found(noun: Noun, *, classes: list[ClassCount], number: int, sup
     return title, detail, remedy
 
 
+def against_guessing(value: float, high: float, guessing: float, inverted: bool) -> str:
+    """A model that did a little better, on too few rows, may have some skill."""
+    may_have_some = value > guessing and high > guessing + (1 - guessing) / 10
+    return "does worse than" if inverted else "is not shown to beat" if may_have_some else "does no better than"
+
+
 @finding("no-skill")
 def no_skill(
     _: Noun, *, value: float, low: float, high: float, guessing: float, multilabel: bool, inverted: bool
 ) -> Words:
     measured = "Its macro F1 is" if multilabel else "Averaged over the classes, the share that it finds is"
     return (
-        "The model does worse than guessing." if inverted else "The model does no better than guessing.",
+        f"The model {against_guessing(value, high, guessing, inverted)} guessing.",
         f"{measured} {percent(value)} (plausibly {percent(low)} to {percent(high)}), and guessing gets "
         f"{percent(guessing)}.",
         "Check whether the labels are swapped or numbered differently in training and testing."
@@ -110,19 +116,20 @@ def slice_gap(
     missed_class: str | None,
     own: float,
     rest: float,
+    at_same_mix: bool,
     others: list[tuple[Where, Measure]],
     number_of_others: int,
 ) -> Words:
     measure = (
         f"its {metric.lower}" if missed_class is None else f"the share of {quoted(missed_class)} that it gets wrong"
     )
-    trailing = [f"{quoted(place.value)} ({each.lower})" for place, each in others]
+    trailing = [f"{place} ({each.lower})" for place, each in others]
     return (
         f"The model does worse {where}.",
         sentences(
-            f"In that group of {noun.rows(n)}, {measure} is {metric(own)}, against {metric(rest)} on the rest, which "
-            "the overall figure hides.",
-            bool(others) and f"It also trails on {listed(trailing, 3, total=number_of_others)}.",
+            f"In that group of {noun.rows(n)}, {measure} is {metric(own)}, against {metric(rest)} on the "
+            f"rest{' at the same mix of classes' * at_same_mix}.",
+            bool(others) and f"It also trails {listed(trailing, 3, total=number_of_others)}.",
         ),
         "Check how well that group is covered in the training data, and whether its labels or inputs differ.",
     )

@@ -62,14 +62,14 @@ def advice(
 
 def verdict(
     code: str,
-) -> Callable[[Callable[Concatenate[Noun, P], tuple[str, str]]], Callable[Concatenate[Status, Noun, P], Verdict]]:
-    """The words are a title and a text."""
+) -> Callable[[Callable[Concatenate[Noun, P], tuple[str, str, str]]], Callable[Concatenate[Status, Noun, P], Verdict]]:
+    """The words are a title, a text and the next step."""
 
-    def decorate(words: Callable[Concatenate[Noun, P], tuple[str, str]]) -> Any:
+    def decorate(words: Callable[Concatenate[Noun, P], tuple[str, str, str]]) -> Any:
         @wraps(MESSAGES.setdefault((Verdict, code), words))
         def say(status: Status, noun: Noun, /, *none: P.args, **facts: P.kwargs) -> Verdict:
-            title, text = words(noun, *none, **facts)
-            return Verdict(code=code, status=status, title=title, text=text, facts=as_facts(facts))
+            title, text, next_step = words(noun, *none, **facts)
+            return Verdict(code=code, status=status, title=title, text=text, next_step=next_step, facts=as_facts(facts))
 
         return say
 

@@ -4,12 +4,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from unconfuse.model.results import Finding
-from unconfuse.wording.findings import Bill, Majority
+from unconfuse.wording.findings import Bill, Majority, Words
 from unconfuse.wording.messages import ClassCount, Measure, Where, verdict
-from unconfuse.wording.numbers import count, percent, told_apart
+from unconfuse.wording.numbers import count, percent, ratio, told_apart
 from unconfuse.wording.phrases import Noun, kinds, plural, quoted, sentences
-
-Words = tuple[str, str]
 
 
 def _false_alarms(number: float) -> str:
@@ -47,6 +45,7 @@ class Lead:
 
     kind: Literal[
         "too-dear",
+        "slight",
         "weak-class",
         "weak-classes",
         "false-alarms",
@@ -68,22 +67,30 @@ class Lead:
         own = self.of_class or ClassCount("", 0, 0, 0, 0)
         match self.kind:
             case "too-dear":
-                return "saves nothing over a constant answer"
+                return "The model saves nothing over a constant answer."
+            case "slight":
+                return "The model is only a little better than guessing."
             case "weak-class":
-                return f"finds only {own.in_words(noun)}"
+                return f"The model finds only {own.in_words(noun)}."
             case "weak-classes":
-                return f"misses most {noun.many} in {count(self.figures[0])} of {count(self.figures[1])} classes"
+                return (
+                    f"The model misses most {noun.many} in {count(self.figures[0])} of {count(self.figures[1])} "
+                    "classes."
+                )
             case "false-alarms":
-                return f"most of its {quoted(own.name)} answers are false alarms"
+                return f"Most of the model's {quoted(own.name)} answers are false alarms."
             case "slice-gap":
-                return f"does worse {self.where}"
+                return f"The model does worse {self.where}."
             case "target":
-                return "misses its target"
+                return "The model misses its target."
             case "rare-class":
-                return f"it found {own.in_words(noun)}"
+                return f"The model found {own.in_words(noun)}."
             case "average-class":
-                return f"it finds {percent(self.figures[0])} of the average class"
-        return f"it got {count(tally.right)} of {noun(tally.total)} right"
+                return f"The model finds {percent(self.figures[0])} of the average class."
+        return (
+            f"The model got {'all' if tally.right == tally.total else f'{count(tally.right)} of'} "
+            f"{noun(tally.total)} right."
+        )
 
 
 @dataclass(frozen=True)
@@ -112,7 +119,7 @@ def critical_finding(
     tally: Tally | None,
     majority: Majority | None,
     is_one_class: bool,
-    guessing: Literal["worse", "no better"] | None,
+    guessing: str | None,
 ) -> Words:
     if majority:
         text = sentences(not is_one_class and finding.detail, majority.in_words(noun))
@@ -120,20 +127,26 @@ def critical_finding(
         text = sentences(tally.in_words(noun), f"The total hides this {kinds(bool(tally.labels))[0]}.", finding.detail)
     else:
         text = sentences(finding.detail, tally.in_words(noun) if tally else None)
-    return finding.title, sentences(text, guessing and f"Taken class by class, it does {guessing} than guessing.")
+    text = sentences(text, guessing and f"Taken class by class, it {guessing} guessing.")
+    return finding.title, text, "Do not rely on this model until the cause is found."
 
 
 @verdict("one-class")
 def one_class(noun: Noun, *, of_class: ClassCount) -> Words:
     text = f"The model found {of_class.in_words(noun)}. Nothing here shows how it does on any other class."
-    return "Too few rows to tell: only one class has any.", text
+    return (
+        f"Too few {noun.many} to tell: only one class has any.",
+        text,
+        "Test it on the other classes before deciding.",
+    )
 
 
 @verdict("too-few-rows")
-def too_few_rows(noun: Noun, *, tally: Tally, smallest: ClassCount) -> Words:
-    size = noun.rows(smallest.rows, smallest.name)
+def too_few_rows(noun: Noun, *, tally: Tally, smallest: ClassCount, groups: tuple[int, Noun] | None) -> Words:
+    size = groups[1].rows(groups[0]) if groups else noun.rows(smallest.rows, smallest.name)
+    many = groups[1].many if groups else noun.many
     text = f"{tally.in_words(noun)} With only {size}, both a useless model and a good one could give this result."
-    return "Too few rows to tell whether the model beats guessing.", text
+    return f"Too few {many} to tell whether the model beats guessing.", text, f"Test it on more {many} before deciding."
 
 
 @verdict("skilled")
@@ -142,19 +155,44 @@ def skilled(
     *,
     lead: Lead,
     tally: Tally,
-    is_perfect: bool,
+    is_suspect: bool,
     detail: Detail | None,
     bill: Bill | None,
     headline: tuple[Measure, float | None] | None,
     reason: Finding | None,
+    runs: tuple[int, float] | None,
 ) -> Words:
-    title = f"The model beats guessing{', but' if lead.is_flaw else ':'} {lead.in_words(noun, tally)}."
-    text = sentences(tally.in_words(noun, counted=lead.kind == "tally"), detail.in_words(noun) if detail else None)
-    if is_perfect:
-        text = "A perfect score is rare, so check that no test data leaked into training."
-        title = title if lead.is_flaw else f"The model got all {noun(tally.total)} right."
+    """`runs` has their number, and the share of the doubt that comes from them."""
+    is_perfect = tally.right == tally.total
     figure = headline and f"{headline[0].name}, the figure to judge it by, is {headline[0](headline[1])}."
-    return title, sentences(text, bill.in_words(noun) if bill else figure, reason.title if reason else None)
+    lacking = "runs" if runs and runs[1] > 0.5 else noun.many
+    of_runs = runs and f"These are means of {runs[0]} runs; more {lacking} would do most to make them surer."
+    score = "perfect score" if is_perfect else "score this high"
+    text = sentences(
+        not is_perfect and tally.in_words(noun, counted=lead.kind == "tally"),
+        detail.in_words(noun) if detail and not is_perfect else None,
+        is_suspect and f"A {score} is rare, so check that no test data leaked into training.",
+        bill.in_words(noun) if bill else figure,
+        reason.title if reason else None,
+        of_runs,
+    )
+    if is_suspect:
+        act = f"Confirm that the model never saw these {noun.many}, before relying on it."
+    elif lead.is_flaw or reason:
+        act = "Use it only where this weak point does no harm."
+    else:
+        own = lead.of_class if lead.kind == "rare-class" else None
+        slips = (
+            f"missing {_one_in(1 - own.found / own.support)} {quoted(own.name)} {noun.many}"
+            if own and own.found < own.support
+            else f"a mistake in {_one_in(1 - tally.right / tally.total)} {noun.many}"
+        )
+        act = f"It is fit for any use that can bear {slips}."
+    return lead.in_words(noun, tally), text, act
+
+
+def _one_in(share: float) -> str:
+    return f"about 1 in {ratio(1 / share)}" if share < 0.1 else f"about {round(100 * share)} in 100"
 
 
 def with_target(text: str, reading: str | None, is_no_excuse: bool) -> str:

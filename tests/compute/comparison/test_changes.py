@@ -69,7 +69,6 @@ def test_a_small_gain_is_not_crowned(project):
         ("new", False),
         ("old", True),
     ]
-    assert visible_text(report_html(results)).count("another seed") == 1
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ def test_unrelated_test_sets_numbered_alike_are_not_paired(project):
 
 @pytest.mark.parametrize(("config", "status"), [("", "warning"), ("baseline: none", "good")])
 def test_experiments_that_look_alike_and_are_not_compared_are_not_green(project, config, status):
-    results = compared(project, config, old=answers(0.9, slice(None), 1), new=answers(0.6, slice(900), 2, 5000))
+    results = compared(project, config, old=answers(0.9, slice(None), 1), new=answers(0.7, slice(900), 2, 5000))
     assert not results.comparisons and results.verdict.status == status
     assert ("not-compared" in severities(results.experiments[1])) == (status == "warning")
 

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from helpers import from_matrix, pairs, report_html, severities, visible_text
 from scipy.special import expit, softmax
+from scipy.stats import binomtest
 from sklearn import metrics as oracle
 
 from unconfuse import UnconfuseError, evaluate
@@ -111,8 +112,8 @@ def test_every_threshold_in_the_table_reproduces_its_counts_and_is_the_best(seed
         assert (again.tp, again.fn, again.fp, again.tn) == (point.tp, point.fn, point.fp, point.tn)
     tables = [oracle.confusion_matrix(actual, score >= cut).ravel() for cut in [*np.unique(score), 2]]
     assert points["Lowest cost"].cost == min(7 * fn + 2 * fp for _, fp, fn, _ in tables)
-    assert points["Recall at least 90%"].precision.value == max(
-        tp / (tp + fp) for _, fp, fn, tp in tables if tp >= 0.9 * (tp + fn)
+    assert points["Recall at least 90%"].tp == min(
+        tp for _, fp, fn, tp in tables if binomtest(tp, tp + fn, 0.9, "greater").pvalue <= 0.1
     )
 
 

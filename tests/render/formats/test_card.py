@@ -86,4 +86,4 @@ def test_a_card_shows_a_failed_gate_at_its_top_and_names_the_project():
 def test_a_card_gives_a_fall_in_full_once(project):
     results = before_and_after(project, "a,a*200 b,b*200", "a,a*200 b,a*80 b,b*120")
     readmes = {each.name: each.content.decode() for each in documents(results, "card") if each.name.endswith(".md")}
-    assert readmes["cards/new/README.md"].count("down from 200") == 1
+    assert readmes["cards/new/README.md"].count("against 200") == 1

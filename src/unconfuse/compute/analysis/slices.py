@@ -73,9 +73,13 @@ def _draft(own: Sample, rest: Sample, reported: list[str], tested: list[str]) ->
     gaps: dict[str, Difference] = {}
     for name in tested if counted.n >= _FEWEST_ROWS_TO_TEST else ():
         metric = METRICS[name]
-        others = metric.input_from(rest)
-        if metric.averages_classes and not own.task.multilabel:  # An average is compared over the same classes.
-            others = others[np.isin(others.outcomes.actual, counted.present)]
-        if others.amounts.mass.any():
-            gaps[name] = unpaired(metric, others, own, (None, metrics[name]))
+        others, part = metric.input_from(rest), metric.input_from(own)
+        sizes = others.counted.mass.support * (counted.mass.support > 0)
+        if name in ERROR_RATES or own.task.multilabel:
+            if others.amounts.mass.any():
+                gaps[name] = unpaired(metric, others, part, (None, metrics[name]))
+        elif sizes.any():  # A slice is no worse for having more of a hard class, so it is given the rest's mix.
+            gaps[name] = unpaired(
+                metric, others[sizes[others.outcomes.actual] > 0], part.at_mix(part.outcomes.actual, sizes)
+            )
     return SliceResult(n=counted.n, cells=counted.cells(), metrics=metrics, gaps=gaps, worse_in=[], too_small=False)

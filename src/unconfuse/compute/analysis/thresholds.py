@@ -6,8 +6,11 @@ from math import floor, log10
 import numpy as np
 
 from unconfuse.compute.analysis.classes import table_columns
+from unconfuse.compute.analysis.cross_validation import gain_holds_up
 from unconfuse.compute.arithmetic import divide
+from unconfuse.compute.inference.guarantees import boldest, boldest_of_fixed_rows, independent_shares, rows_to_show
 from unconfuse.compute.inference.ranking import Ranking, has_ranking, rankings
+from unconfuse.compute.metrics.matrix import PRECISION, RECALL
 from unconfuse.compute.outcomes import Quadrants
 from unconfuse.compute.sample import Sample
 from unconfuse.config.models import Experiment
@@ -55,16 +58,22 @@ def _table(rows: Sample, index: int, ranking: Ranking, settings: Experiment) -> 
 
     mass, squares = quadrants("mass"), quadrants("squares")
     bills = _bills(counted, index, mass, settings.prevalence)
-    precision, recall = divide(mass.tp, mass.called, 0.0), divide(mass.tp, mass.support)
     chosen = {"best-f1": _best(divide(2 * mass.tp, mass.support + mass.called))}
     chosen |= {rule: _best(-bills[key][:-1]) for key, rule in _CHEAPEST.items() if key in bills}
     unmet, floors = [], {"min-precision": settings.min_precision, "min-recall": settings.min_recall}
-    for name, reached, other in (("precision", precision, recall), ("recall", recall, precision)):
-        if (floor_ := floors[f"min-{name}"]) is not None:
-            if (meets := reached >= floor_ - _NOISE).any():
-                chosen[f"min-{name}"] = _best(np.where(meets, other, -1))
+    for metric in (PRECISION, RECALL):
+        if (floor_ := floors[f"min-{metric.id}"]) is not None:
+            shares, sizes = independent_shares(metric.estimator, rows, (mass, squares), index)
+            if metric is RECALL:
+                at = boldest_of_fixed_rows(shares, sizes[0], floor_)
+            else:  # from the highest threshold down
+                at = boldest(shares[::-1], sizes[::-1], floor_, sizes[0] * shares[0])
+                at = None if at is None else len(shares) - 1 - at
+            if at is None:
+                needed = rows_to_show(shares, sizes, floor_, counted.n)
+                unmet.append(words.unmet_floor(metric.id, floor_, float(np.nanmax(shares)), needed))
             else:
-                unmet.append(words.unmet_floor(name, floor_, float(reached.max())))
+                chosen[f"min-{metric.id}"] = at
     per_label = rows.scores.label_thresholds
     current = rows.scores.threshold if per_label is None else float(per_label[index])
 
@@ -80,6 +89,9 @@ def _table(rows: Sample, index: int, ranking: Ranking, settings: Experiment) -> 
         flags_any = at < len(ranking.levels)
         threshold = shortest_between(float(ranking.next_lower[at]), float(ranking.levels[at])) if flags_any else None
         points.append(point(rule, threshold, (mass, squares), at))
+    advised = [place for place, each in enumerate(points) if each.code not in ("current", *floors)][-1]
+    if not rows.task.multilabel:
+        points[advised] = points[advised].model_copy(update={"holds_up": gain_holds_up(rows, index, ranking)})
     return Thresholds(class_name=rows.task.classes[index], points=points, unmet=unmet)
 
 

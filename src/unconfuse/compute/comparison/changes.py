@@ -1,10 +1,14 @@
 """A candidate's figures against its baseline's."""
 
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from heapq import nlargest
 from typing import Any
 
 import numpy as np
 
+from unconfuse.compute.analysis.classes import class_results
+from unconfuse.compute.comparison.figure import Figure
+from unconfuse.compute.comparison.lookback import Lookback
 from unconfuse.compute.comparison.metric_changes import (
     difference,
     headline_of,
@@ -13,10 +17,11 @@ from unconfuse.compute.comparison.metric_changes import (
     shared_metrics,
 )
 from unconfuse.compute.comparison.pairing import Pair
+from unconfuse.compute.comparison.slice_changes import slice_changes
 from unconfuse.compute.inference import differences
 from unconfuse.compute.inference.estimators import Quantity
 from unconfuse.compute.metrics.catalogue import METRICS
-from unconfuse.compute.metrics.matrix import RIGHT_ROWS
+from unconfuse.compute.metrics.matrix import RECALL, RIGHT_ROWS
 from unconfuse.model.observations import grouped
 from unconfuse.model.results import UNJUDGED, ClassChange, Comparison, Difference, LostRows
 
@@ -24,24 +29,54 @@ _MOST_CHANGED_CLASSES = 10
 _MOST_DESTINATIONS = 10
 
 
-def compare(pairs: list[Pair]) -> list[Comparison]:
-    """Holm's families span the report: all headlines, all class recalls, and each other metric."""
+def compare(pairs: list[Pair], lookbacks: Mapping[str, Lookback]) -> list[Comparison]:
+    """Holm's families span the report: all headlines, all class recalls, all slices, and each other metric."""
     drafts = list(map(_draft, pairs))
-    adjusted = {
+
+    def family(tests: Callable[[Comparison], Iterable[Difference]]) -> Iterator[Difference]:
+        return iter(differences.corrected([test for draft in drafts for test in tests(draft)]))
+
+    headlines = family(lambda each: [each.headline_test])
+    recalls = family(lambda each: (own.recall for own in each.per_class.values()))
+    slices = family(lambda each: (own.change for values in each.slices.values() for own in values.values()))
+    others = {
         name: iter(differences.corrected([each.differences[name] for each in drafts if name in each.differences]))
         for name in METRICS
     }
-    headlines = differences.corrected([each.headline_test for each in drafts])
-    recalls = iter(differences.corrected([own.recall for each in drafts for own in each.per_class.values()]))
-    comparisons = []
-    for pair, draft, test in zip(pairs, drafts, headlines, strict=True):
-        overall = {name: next(adjusted[name]) for name in draft.differences}
-        overall |= {draft.headline: test} if pair.alignment or pair.same_class_sizes else {}
-        per_class = {name: own.model_copy(update={"recall": next(recalls)}) for name, own in draft.per_class.items()}
-        comparisons.append(
-            draft.model_copy(update={"headline_test": test, "differences": overall, "per_class": per_class})
-        )
-    return comparisons
+
+    def finished(pair: Pair, draft: Comparison) -> Comparison:
+        past = lookbacks.get(draft.candidate, Lookback()) if pair.run else Lookback()
+
+        def final(figure: Figure, tests: Iterator[Difference], size: int, row_tests: int = 0) -> Difference:
+            return past.allowing_for_nights(figure, pair, next(tests), size * len(lookbacks), row_tests)
+
+        headline, sliced = Figure(METRICS[draft.headline]), sum(map(len, draft.slices.values()))
+        band, test = past.band(headline), final(headline, headlines, 1, len(drafts))
+        against_usual = band is not None and past.stands_for_the_usual(pair)
+        overall = {name: final(Figure(METRICS[name]), others[name], 1) for name in draft.differences}
+        is_the_same_test = (pair.alignment or pair.same_class_sizes) and not (against_usual or pair.shifted_column)
+        update = {
+            "headline_test": test,
+            "differences": overall | ({draft.headline: test} if is_the_same_test else {}),
+            "usual": band.usual if band else None,
+            "against_usual": against_usual,
+            "per_class": {
+                name: own.model_copy(update={"recall": final(Figure(RECALL, name), recalls, len(draft.per_class))})
+                for name, own in draft.per_class.items()
+            },
+            "slices": {
+                column: {
+                    value: own.model_copy(
+                        update={"change": final(Figure(METRICS[own.metric], slice=(column, value)), slices, sliced)}
+                    )
+                    for value, own in values.items()
+                }
+                for column, values in draft.slices.items()
+            },
+        }
+        return draft.model_copy(update=update)
+
+    return list(map(finished, pairs, drafts))
 
 
 def _draft(pair: Pair) -> Comparison:
@@ -64,6 +99,8 @@ def _draft(pair: Pair) -> Comparison:
         headline_test=overall[headline.id] if pair.alignment else headline_test(pair, headline),
         differences=overall,
         per_class=per_class,
+        slices=slice_changes(pair, headline),
+        shifted_column=pair.shifted_column,
         findings=[],
         verdict=UNJUDGED,
         **_row_changes(pair, by_evidence),
@@ -80,9 +117,11 @@ def _class_changes(pair: Pair) -> dict[str, ClassChange]:
         moved, every = {"fixed": fixed, "broken": broken}, differences.paired_recalls(*pair.joint).each()
         recalls: list[Difference] = [every[index] for index in classes]
     else:
-        before, after = ([side.per_class[name] for name in names] for side in (old, new))
+        mixed = pair.at_old_mix() if pair.shifted_column else None
+        tables = [class_results(side.condensed) for side in mixed] if mixed else [old.per_class, new.per_class]
+        before, after = ([table[name] for name in names] for table in tables)
         sizes = np.array([own.rows for own in before], float), np.array([own.rows for own in after], float)
-        is_plain = pair.old.rows.is_plain and pair.new.rows.is_plain
+        is_plain = not mixed and pair.old.rows.is_plain and pair.new.rows.is_plain
         recalls = differences.unpaired_shares(
             [own.recall for own in before], [own.recall for own in after], sizes if is_plain else None
         ).each()

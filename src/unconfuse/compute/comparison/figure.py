@@ -1,11 +1,13 @@
 """One figure of an experiment: a metric, perhaps of one class, perhaps within one slice."""
 
+import json
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from unconfuse.compute.analysis.evaluated import Evaluated
 from unconfuse.compute.comparison.metric_changes import headline_test, shared_metrics
+from unconfuse.compute.comparison.mix import by_slice
 from unconfuse.compute.comparison.pairing import Pair
 from unconfuse.compute.inference import differences
 from unconfuse.compute.metrics.record import Metric
@@ -21,6 +23,19 @@ class Figure:
     metric: Metric
     class_name: str | None = None
     slice: tuple[str, str] | None = None
+
+    @property
+    def key(self) -> str:
+        """Names it in the history."""
+        return (
+            self.metric.id
+            if self.class_name is None and self.slice is None
+            else json.dumps([self.metric.id, self.class_name, self.slice])
+        )
+
+    def value(self, experiment: Evaluated) -> float | None:
+        estimate = self.estimate(experiment)
+        return estimate.value if estimate else None
 
     def rows_of(self, experiment: Evaluated) -> Flags | None:
         if self.slice is None:
@@ -59,10 +74,8 @@ class Figure:
             return self.narrowed(experiment.rows.condensed).condensed
         if self.slice[1] not in result.slices.get(self.slice[0], {}):
             return None
-        if self.slice[0] in experiment.slicings:
-            return self.narrowed(experiment.rows, self.rows_of(experiment)).condensed
-        own = result.slices[self.slice[0]][self.slice[1]]
-        return self.narrowed(Sample.from_cells(experiment.rows.task, own.cells, own.n)).condensed if own.cells else None
+        sliced = by_slice(experiment, self.slice[0], [self.slice[1]])
+        return None if sliced is None else self.narrowed(sliced[0]).condensed
 
     def estimate(self, experiment: Evaluated) -> Estimate | None:
         if (recorded := self.recorded(experiment)) is not None:

@@ -4,16 +4,15 @@ from unconfuse.compute.analysis.evaluated import Evaluated
 from unconfuse.compute.comparison.metric_changes import headline_of, headline_test, shared_metrics
 from unconfuse.compute.comparison.pairing import Pair
 from unconfuse.compute.inference.differences import corrected
+from unconfuse.compute.inference.planning import after_selection
 from unconfuse.compute.metrics.catalogue import METRICS
 from unconfuse.compute.metrics.record import Metric
-from unconfuse.model.results import Comparison, Leaderboard, Standing
-from unconfuse.wording.numbers import figure
-from unconfuse.wording.phrases import continued, names, quoted, sentences
-
-_UNPAIRED = "Their rows could not be paired, which hides small gaps: give the files a shared `id` column."
+from unconfuse.model.results import Comparison, Difference, Leaderboard, Standing
 
 
-def rank(experiments: list[Evaluated], pairs: list[Pair], comparisons: list[Comparison]) -> list[Leaderboard]:
+def rank(
+    experiments: list[Evaluated], pairs: list[Pair], comparisons: list[Comparison], baseline: str | None
+) -> list[Leaderboard]:
     """Experiments share a board if they were compared, or have the same classes in the same numbers."""
     baseline_of = {pair.new.result.name: pair.old for pair in pairs}
     groups: list[list[Evaluated]] = []
@@ -29,7 +28,7 @@ def rank(experiments: list[Evaluated], pairs: list[Pair], comparisons: list[Comp
         else:
             groups.append(family)
     compared = {frozenset((each.baseline, each.candidate)): each for each in comparisons if not each.baseline_run}
-    return [_board(group, compared) for group in groups if len(group) > 1]
+    return [_board(group, compared, baseline) for group in groups if len(group) > 1]
 
 
 def _common_metric(group: list[Evaluated]) -> Metric:
@@ -38,26 +37,26 @@ def _common_metric(group: list[Evaluated]) -> Metric:
     return next(metric for metric in candidates if all(metric in shared_metrics(pair) for pair in pairs))
 
 
-def _board(group: list[Evaluated], compared: dict[frozenset[str], Comparison]) -> Leaderboard:
+def _board(group: list[Evaluated], compared: dict[frozenset[str], Comparison], baseline: str | None) -> Leaderboard:
     metric = _common_metric(group)
     values = {each.result.name: each.result.metrics[metric.id].value for each in group}
     scores = {name: round(metric.direction * value, 12) for name, value in values.items() if value is not None}
     leader, *others = sorted(group, key=lambda each: -scores.get(each.result.name, -float("inf")))
 
-    def is_level(other: Evaluated) -> bool:
+    is_contest = len(group) > 2 and baseline not in values
+
+    def lead_over(other: Evaluated) -> tuple[Difference, bool]:
         known = compared.get(frozenset((leader.result.name, other.result.name)))
         if known and known.headline == metric.id:
-            test, beyond_noise = known.headline_test, known.headline_test.beyond_noise
-            sign = 1 if known.candidate == leader.result.name else -1
+            test, sign = known.headline_test, 1 if known.candidate == leader.result.name else -1
         else:
             test, sign = headline_test(Pair.of(other, leader), metric), 1
-            beyond_noise = corrected([test], chosen_among=len(group))[0].beyond_noise
-        return test.value is not None and not (beyond_noise and sign * metric.direction * test.value > 0)
+        if is_contest or not known or known.headline != metric.id:
+            (test,) = corrected([test], chosen_among=len(group))
+        return test, test.value is None or (test.beyond_noise and sign * metric.direction * test.value > 0)
 
-    def could_pair(other: Evaluated) -> bool:
-        return leader.in_row_order and other.in_row_order and not Pair.of(other, leader).alignment
-
-    level = [other.result.name for other in others if is_level(other)]
+    leads = {other.result.name: lead_over(other) for other in others}
+    level = {name: test for name, (test, is_clear) in leads.items() if not is_clear}
     standings = [
         Standing(
             name=name,
@@ -66,17 +65,6 @@ def _board(group: list[Evaluated], compared: dict[frozenset[str], Comparison]) -
         )
         for name in (each.result.name for each in (leader, *others))
     ]
-    best = (
-        f"{quoted(leader.result.name)} has the best {metric.in_a_sentence}, "
-        f"{figure(values[leader.result.name], metric.unit)}"
-    )
-    flaws = [finding for each in compared.values() if each.candidate == leader.result.name for finding in each.findings]
-    flaw = next((each for each in [*flaws, *leader.result.findings] if each.severity == "critical"), None)
-    summary = sentences(
-        f"{best}, but this test set cannot tell it apart from {names(level, 3, 'or')}."
-        if level
-        else f"{best}, and its lead is beyond noise.",
-        _UNPAIRED if any(each.result.name in level and could_pair(each) for each in others) else None,
-        None if flaw is None else f"Do not choose it on that alone: {continued(flaw.title)}",
-    )
-    return Leaderboard(metric=metric.id, standings=standings, summary=summary)
+    tied = [value for name in (leader.result.name, *level) if (value := values[name]) is not None]
+    expected = after_selection(tied, list(level.values())) if is_contest and len(tied) > 1 else None
+    return Leaderboard(metric=metric.id, standings=standings, summary="", is_contest=is_contest, expected=expected)

@@ -42,18 +42,12 @@ def difference(pair: Pair, metric: Metric) -> Difference:
 
 
 def headline_test(pair: Pair, metric: Metric) -> Difference:
-    """On different rows, at the baseline's class mix, so that a change of prevalence is no change in the model."""
-    old, new, shared = pair.old.rows, pair.new.rows, shared_classes(pair)
-    # A metric may not apply to the new rows because their scores were not kept.
-    if pair.alignment or pair.same_class_sizes or old.task.multilabel or not len(shared) or not metric.applies(new):
+    """On different rows, at the baseline's mix."""
+    sides = pair.at_old_mix(metric.needs_rows) if metric.applies(pair.new.rows) else None  # Its scores may be gone.
+    if sides is None:
         return difference(pair, metric)
-    old_sizes, new_sizes = np.zeros(old.size), np.zeros(new.size)
-    old_sizes[shared] = new_sizes[pair.new_classes[shared]] = old.counted.mass.support[shared]
-    old, new = old.condensed, metric.input_from(new)
     stored = pair.old.result.metrics[metric.id] if metric.needs_rows else None
-    return differences.unpaired(
-        metric, old.at_mix(old.outcomes.actual, old_sizes), new.at_mix(new.outcomes.actual, new_sizes), (stored, None)
-    )
+    return differences.unpaired(metric, *sides, (stored, None))
 
 
 def shared_classes(pair: Pair) -> Ints:

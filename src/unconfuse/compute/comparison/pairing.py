@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unconfuse.compute.analysis.evaluated import Evaluated
+from unconfuse.compute.comparison import mix
 from unconfuse.compute.inference.differences import side_by_side
 from unconfuse.compute.outcomes import LabelSets
 from unconfuse.compute.sample import Design, Sample
@@ -152,7 +153,16 @@ class Pair:
                 return ("id", None) if self._same_truths(new.rows) else None
             order = matching_order(distinct_keys(old.ids), distinct_keys(new.ids))
             return ("id", order) if order is not None and self._same_truths(new.rows[order]) else None
-        return ("order", None) if old.in_row_order and new.in_row_order and self._same_truths(new.rows) else None
+        is_in_step = old.in_row_order and new.in_row_order and self._same_truths(new.rows) and self._same_slices()
+        return ("order", None) if is_in_step else None
+
+    def _same_slices(self) -> bool:
+        """Two test sets that are sorted by class can have the same truths, and other rows."""
+        sides = ((self.old.slicings[name], own) for name, own in self.new.slicings.items() if name in self.old.slicings)
+        return all(
+            np.array_equal(np.array([[*new.values, value].index(value) for value in old.values])[old.codes], new.codes)
+            for old, new in sides
+        )
 
     def _same_truths(self, new: Sample) -> bool:
         agrees = self._agreement(self.old.rows, new)
@@ -168,6 +178,21 @@ class Pair:
             return None
         unweighted = old.amounts.one_each and new.amounts.one_each
         return same if unweighted else same & np.isclose(old.amounts.mass, new.amounts.mass, 1e-6, 0)
+
+    @cached_property
+    def shifted_column(self) -> str | None:
+        return None if self.alignment else mix.shifted_column(self.old.result, self.new.result)
+
+    def at_old_mix(self, with_scores: bool = False) -> tuple[Sample, Sample] | None:
+        """Different rows, reweighted so that a change of the mix is no change in the model. None if none is needed."""
+        old, new, column = self.old, self.new, self.shifted_column
+        if column:
+            values = [value for value in new.result.slices[column] if value in old.result.slices[column]]
+            if (first := mix.by_slice(old, column, values)) and (second := mix.by_slice(new, column, values)):
+                return mix.at_old_mix(first[0], second[0], self.new_classes, (first[1], second[1]))
+        if self.alignment or self.same_class_sizes or old.rows.task.multilabel:
+            return None
+        return mix.at_old_mix(old.rows.condensed, new.rows if with_scores else new.rows.condensed, self.new_classes)
 
     def beside_old(self, of_new_records: NDArray[Any]) -> NDArray[Any]:
         assert self.alignment

@@ -90,7 +90,7 @@ def _around(value: Floats | float, pooled: Floats | float, low: Floats | float, 
     return value, np.minimum(low + shift, value), np.maximum(high + shift, value)
 
 
-def _class_stretches(estimator: OneClass, sample: Sample) -> Floats:
+def class_stretches(estimator: OneClass, sample: Sample) -> Floats:
     units, (record, class_, actual, predicted) = sample.design.units, sample.outcomes.entries
     assert units
     is_hit, is_within = estimator.parts(ONE_OF_EACH)
@@ -113,7 +113,7 @@ def table_intervals(
     chosen = np.arange(sample.size) if class_ is None else np.full(len(mass.tp), class_)
     weights = None if sample.is_plain else Quadrants(*(each[chosen] for each in heaviest(counted)))
     if weights and sample.design.units:
-        stretch = _class_stretches(estimator, sample)[chosen]
+        stretch = class_stretches(estimator, sample)[chosen]
         squares, weights = squares.times(stretch), weights.times(stretch)
     values, (low, high) = estimator.values(mass), estimator.table_bounds(mass, squares, weights)
     if tables or not sample.design.runs:

@@ -10,6 +10,7 @@ from unconfuse.wording.messages import MOST_LISTED
 
 _FEW_CLASSES = 10
 _WORTHWHILE = 0.03
+_NEGLECTED = 0.05
 _SHARE_OF_A_MAIN_MISTAKE = 0.05
 
 
@@ -48,7 +49,7 @@ def _better_threshold(seen: Evidence) -> Iterator[Advice]:
 
     before, after = figure(points["current"]), figure(best)
     is_worthwhile = after > before + _WORTHWHILE if best.code == "best-f1" else after < (1 - _WORTHWHILE) * before
-    if is_worthwhile and best.threshold is not None:
+    if is_worthwhile and best.holds_up and best.threshold is not None:
         yield say.move_threshold(
             seen.noun,
             rule=best.code,
@@ -71,7 +72,12 @@ def _commonest_mistake(seen: Evidence) -> Iterator[Advice]:
     if top.predicted == task.no_answer:
         yield say.missing_answers(noun, actual=actual, number=top.count)
     elif task.positive is not None and task.negative is not None:
-        yield say.price_mistakes(noun, misses=sample.mass.fn[task.positive], false_alarms=sample.mass.fp[task.positive])
+        yield say.price_mistakes(
+            noun,
+            misses=sample.mass.fn[task.positive],
+            false_alarms=sample.mass.fp[task.positive],
+            has_scores=bool(seen.result.thresholds),
+        )
     else:
         share = top.count / (sample.total - sample.right)
         yield say.commonest_mistake(
@@ -86,7 +92,10 @@ def _commonest_mistake(seen: Evidence) -> Iterator[Advice]:
 
 def _against_imbalance(seen: Evidence) -> Iterator[Advice]:
     sample, names = seen.sample, seen.result.classes
-    if not sample.imbalanced or seen.is_perfect:
+    recalls = sample.recalls
+    if (
+        not sample.imbalanced or recalls[sample.smallest] > recalls[sample.largest] - _NEGLECTED
+    ):  # Weights would not help.
         return
     if seen.multilabel:
         yield say.weight_labels(seen.noun, rarest=names[sample.smallest], size_ratio=sample.size_ratio)

@@ -11,6 +11,11 @@ from unconfuse.wording import blind_spots as say
 from unconfuse.wording.messages import MOST_LISTED
 
 NOT_COMPARED, STALE = "not-compared", "stale-input"
+BLIND_SPOTS = {  # when each is found, for the reference page
+    NOT_COMPARED: "A comparison was due and was not made: the classes differ, the history could not be read, or "
+    "experiments that look alike are on different rows and no `baseline` is named.",
+    STALE: "With `history`, the prediction files have the same hashes as in the last run.",
+}
 
 
 def _other_classes(old: ExperimentResult, new: ExperimentResult, baseline: str | None) -> Finding:

@@ -1,244 +1,189 @@
-"""Findings about a comparison, and its verdict."""
+"""Findings about a comparison."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass
 
-from unconfuse.compute.judgement.blind_spots import NOT_COMPARED, STALE
+from unconfuse.compute.comparison.mix import shares
+from unconfuse.compute.judgement.decision import Change, is_large
 from unconfuse.compute.metrics.catalogue import METRICS
-from unconfuse.model.results import (
-    ClassChange,
-    Comparison,
-    ExperimentResult,
-    Finding,
-    Severity,
-    Status,
-    Verdict,
-    worst_first,
+from unconfuse.model.results import ExperimentResult, Finding, Severity, worst_first
+from unconfuse.wording import changes as say
+from unconfuse.wording.changes import Move, Sides
+from unconfuse.wording.messages import MOST_LISTED, ClassCount, Where
+
+Look = Callable[[Change], Finding | None]
+
+
+@dataclass(frozen=True)
+class ChangeCheck:
+    code: str
+    severity: str
+    when: str
+    look: Look
+
+
+CHANGE_CHECKS: dict[str, ChangeCheck] = {}
+
+
+def check(code: str, severity: str, when: str) -> Callable[[Look], ChangeCheck]:
+    return lambda look: CHANGE_CHECKS.setdefault(code, ChangeCheck(code, severity, when, look))
+
+
+def change_findings(change: Change) -> list[Finding]:
+    findings = worst_first([finding for each in CHANGE_CHECKS.values() if (finding := each.look(change))])
+    if not change.figures.is_contest:
+        return findings
+    return [
+        each.model_copy(update={"severity": "warning"}) if each.severity == "critical" else each for each in findings
+    ]
+
+
+def sides_of(change: Change) -> Sides:
+    figures = change.figures
+    baseline = "its usual run" if figures.against_usual and change.headline_moved else figures.baseline_in_words
+    return Sides(figures.candidate, baseline, figures.baseline_run is not None)
+
+
+def falls(moves: list[Move]) -> list[Move]:
+    return [each for each in moves if not each.is_gain]
+
+
+def _severity(change: Change, move: Move) -> Severity:
+    is_grave = is_large(METRICS[move.metric.id], move.after - move.before, move.before)
+    return "critical" if is_grave or (move in change.weighty and change.decision == "worse") else "warning"
+
+
+@check(
+    "class-regression",
+    "critical from 5 points or if it makes the decision `worse`, else a warning. With `costs` or `ordered`, "
+    "critical only if the class is lost.",
+    "One class's recall fell beyond noise, or from 80% or more to 0 on 10 or more rows, whatever the totals did.",
 )
-from unconfuse.wording.numbers import change, count, gap, percent, told_apart
-from unconfuse.wording.phrases import listed, plural, quoted, sentences
-
-_SMALL_FALL = 0.05
-_COLLAPSE_FROM, _COLLAPSE_ROWS = 0.8, 10
-
-# Code, severity and rule, for the reference page.
-CHANGE_CHECKS = [
-    ("regression", "critical", "The headline metric got worse beyond noise."),
-    ("improvement", "note", "The headline metric got better beyond noise."),
-    (
-        "class-regression",
-        "critical, or a warning if under 5 points",
-        "One class's recall fell beyond noise, or from 80% or more to 0 on 10 or more rows, whatever the totals did.",
-    ),
-    ("different-test-set", "warning", "The two sides could not be paired row by row."),
-    (
-        NOT_COMPARED,
-        "warning",
-        "A comparison was due and was not made: the classes differ, the history could not be read, or experiments "
-        "that look alike are on different rows and no `baseline` is named.",
-    ),
-    (STALE, "warning", "With `history`, the prediction files have the same hashes as in the last run."),
-]
-
-
-class Seen(NamedTuple):
-    severity: Severity
-    title: str
-    detail: str
-    remedy: str
-
-    def as_finding(self, code: str) -> Finding:
-        return Finding(code=code, **self._asdict())
-
-
-def judged_change(comparison: Comparison, old: ExperimentResult, new: ExperimentResult) -> Comparison:
-    comparison = comparison.model_copy(update={"findings": change_findings(comparison, old, new)})
-    return comparison.model_copy(update={"verdict": change_verdict(comparison, old, new)})
-
-
-def change_findings(comparison: Comparison, old: ExperimentResult, new: ExperimentResult) -> list[Finding]:
-    seen = {"class-regression": _class_regression(comparison, old, new)}
-    if comparison.headline_test.beyond_noise:
-        better = _is_better(comparison)
-        seen["improvement" if better else "regression"] = Seen(
-            "note" if better else "critical",
-            f"{quoted(new.name)} is {'better' if better else 'worse'} than {comparison.baseline_in_words}.",
-            sentences(
-                f"{_movement(comparison)[:-1]}, which is more than chance explains.", _rows_changed(comparison, new)
-            ),
-            "Check that no class paid for the gain."
-            if better
-            else sentences(
-                "Find the cause before relying on it; start with the classes that fell.", _how_to_accept(comparison)
-            ),
-        )
-    if not comparison.paired:
-        seen["different-test-set"] = _different_test_set(old, new)
-    return worst_first([each.as_finding(code) for code, each in seen.items() if each])
-
-
-def _how_to_accept(comparison: Comparison) -> str | None:
-    return "If it is intended, build once with `--accept`." if comparison.baseline_run else None
-
-
-def _is_better(comparison: Comparison) -> bool:
-    return METRICS[comparison.headline].direction * (comparison.headline_test.value or 0) > 0
-
-
-def _movement(comparison: Comparison) -> str:
-    metric, test = METRICS[comparison.headline], comparison.headline_test
-    assert test.before is not None and test.after is not None and test.value is not None
-    before, after = told_apart(test.before, test.after, metric.unit)
-    name = f"At the baseline's mix of classes, {metric.in_a_sentence}" if comparison.is_reweighted else metric.name
-    return (
-        f"{name} stayed at {after}."
-        if before == after
-        else f"{name} {'rose' if test.value > 0 else 'fell'} from {before} to {after}."
+def _class_regression(change: Change) -> Finding | None:
+    fallen = [*change.ruined, *(each for each in falls(change.classes) if each not in change.ruined)]
+    if not fallen or (change.decision == "equivalent" and not any(each.matters for each in fallen)):
+        return None
+    name, figures = str(fallen[0].class_name), change.figures
+    before, now = (
+        ClassCount(name, own.tp, own.support, own.rows, own.fp)
+        for own in (change.old.per_class[name], change.new.per_class[name])
+    )
+    lost = next((each for each in figures.lost_rows if each.actual == name and len(change.new.classes) > 2), None)
+    severity = "critical" if change.ruined else "warning" if change.is_priced else _severity(change, fallen[0])
+    return say.class_regression(
+        severity,
+        change.new.noun,
+        sides=Sides(figures.candidate, figures.baseline_in_words, figures.baseline_run is not None),
+        now=now,
+        before=before,
+        goes_to=(lost.predicted, lost.count / (figures.per_class[name].broken or 1)) if lost else None,
+        others=fallen[1:MOST_LISTED],
+        number_of_others=len(fallen) - 1,
     )
 
 
-def _rows_changed(comparison: Comparison, new: ExperimentResult) -> str | None:
-    if comparison.fixed is None or comparison.broken is None:
+def _of_the_headline(change: Change, words: Callable[..., Finding], severity: Severity) -> Finding:
+    figures = change.figures
+    # Counts of rows that point the other way than the headline would only muddle it.
+    agrees = not figures.against_usual and ((figures.fixed or 0) > (figures.broken or 0)) == change.headline.is_gain
+    fixed, broken = (figures.fixed, figures.broken) if agrees else (None, None)
+    is_decisive = change.decision == ("better" if change.headline.is_gain else "worse")
+    return words(
+        severity,
+        change.new.noun,
+        sides=sides_of(change),
+        move=change.headline,
+        at_mix=figures.is_reweighted,
+        fixed=fixed,
+        broken=broken,
+        is_decisive=is_decisive,
+    )
+
+
+@check(
+    "regression",
+    "critical, or a warning in a trade-off",
+    "The headline got worse beyond noise, and perhaps by more than the margin.",
+)
+def _regression(change: Change) -> Finding | None:
+    if not change.headline_moved or change.headline.is_gain:
         return None
-    if not comparison.fixed and not comparison.broken:
-        return f"It is right on exactly the same {new.noun.many}."
-    if not comparison.fixed:
-        return f"It broke {plural(comparison.broken, 'right answer')} and fixed none."
-    broken = plural(comparison.broken, "right one") if comparison.broken else "none"
-    return f"It fixed {plural(comparison.fixed, 'wrong answer')} and broke {broken}."
+    return _of_the_headline(change, say.regression, "critical" if change.decision == "worse" else "warning")
 
 
-def _collapsed(each: ClassChange, rows: int) -> bool:
-    return each.recall.after == 0 and (each.recall.before or 0) >= _COLLAPSE_FROM - 1e-12 and rows >= _COLLAPSE_ROWS
+@check("improvement", "note", "The headline got better beyond noise, and perhaps by more than the margin.")
+def _improvement(change: Change) -> Finding | None:
+    return (
+        _of_the_headline(change, say.improvement, "note") if change.headline_moved and change.headline.is_gain else None
+    )
 
 
-def fallen_classes(comparison: Comparison, old: ExperimentResult, new: ExperimentResult) -> list[str]:
-    """Largest fall first."""
-    fallen = {
-        name: each.recall.value or 0
-        for name, each in comparison.per_class.items()
-        if (each.recall.beyond_noise and (each.recall.value or 0) < 0)
-        or _collapsed(each, min(old.per_class[name].rows, new.per_class[name].rows))
-    }
-    return sorted(fallen, key=fallen.__getitem__)
+@check(
+    "slice-regression",
+    "critical from 5 points or if it makes the decision `worse`, else a warning",
+    "A named slice fell beyond noise.",
+)
+def _slice_regression(change: Change) -> Finding | None:
+    fallen = sorted(falls(change.slices), key=lambda each: not each.matters)
+    if not fallen or not (where := fallen[0].where) or (change.decision == "equivalent" and not fallen[0].matters):
+        return None
+    n = change.figures.slices[where.column][where.value].n
+    return say.slice_regression(
+        _severity(change, fallen[0]),
+        change.new.noun,
+        sides=sides_of(change),
+        move=fallen[0],
+        n=n,
+        others=fallen[1:MOST_LISTED],
+        number_of_others=len(fallen) - 1,
+    )
 
 
-def _class_regression(comparison: Comparison, old: ExperimentResult, new: ExperimentResult) -> Seen | None:
-    fallen = fallen_classes(comparison, old, new)
+@check(
+    "score-regression",
+    "critical if it makes the decision `worse`, else a warning",
+    "The scores rank or calibrate worse beyond noise, and by more than a twentieth of their error.",
+)
+def _score_regression(change: Change) -> Finding | None:
+    fallen = [each for each in falls(change.other_metrics) if METRICS[each.metric.id].aspect]
     if not fallen:
         return None
-    name, recall = fallen[0], comparison.per_class[fallen[0]].recall
-    before, now = old.per_class[name], new.per_class[name]
-    earlier = count(before.tp) if before.support == now.support else f"{count(before.tp)} of {count(before.support)}"
-    lost = next((each for each in comparison.lost_rows if each.actual == name), None)
-    when = f" {'in' if comparison.baseline_run else 'for'} {comparison.baseline_in_words}"
-    all_of_them = lost and lost.count == comparison.per_class[name].broken and lost.count != 1
-    others = [
-        f"{quoted(other)} ({change(comparison.per_class[other].recall.value, 'share')} points)" for other in fallen[1:5]
-    ]
-    return Seen(
-        "critical" if -(recall.value or 0) >= _SMALL_FALL - 1e-12 else "warning",
-        f"{quoted(new.name)} {'stopped finding' if recall.after == 0 else 'got worse at finding'} {quoted(name)}.",
-        sentences(
-            f"It found {count(now.tp)} of {new.noun(now.support, name)} ({percent(recall.after)}), down from "
-            f"{earlier} ({percent(recall.before)}){when}.",
-            None
-            if lost is None
-            else f"Of those it lost, {'all ' * bool(all_of_them)}{count(lost.count)} now "
-            f"{'goes' if lost.count == 1 else 'go'} to {quoted(lost.predicted)}.",
-            f"It also fell on {listed(others, 3, total=len(fallen) - 1)}." if others else None,
-        ),
-        sentences(
-            f"Check what changed for {quoted(name)} in the training data, the labels or the threshold.",
-            _how_to_accept(comparison),
-        ),
+    severity: Severity = "critical" if change.decision == "worse" and fallen[0] in change.weighty else "warning"
+    return say.score_regression(
+        severity, change.new.noun, sides=sides_of(change), aspect=str(METRICS[fallen[0].metric.id].aspect), moves=fallen
     )
 
 
-def _different_test_set(old: ExperimentResult, new: ExperimentResult) -> Seen:
+@check(
+    "mix-shift",
+    "warning",
+    "On different rows, the mix of a named slice changed. The tests are then at the baseline's mix.",
+)
+def _mix_shift(change: Change) -> Finding | None:
+    if (column := change.figures.shifted_column) is None:
+        return None
+    values = list(change.new.slices[column] | change.old.slices[column])
+    each = zip(values, *(shares(side, column, values) for side in (change.old, change.new)), strict=True)
+    value, before, after = max(each, key=lambda item: item[2] - item[1])
+    return say.mix_shift("warning", change.new.noun, where=Where(column, value), before=before, after=after)
+
+
+@check("different-test-set", "warning", "The two sides could not be paired row by row.")
+def _different_test_set(change: Change) -> Finding | None:
+    old, new = change.old, change.new
+    if change.figures.paired:
+        return None
+
     def share(side: ExperimentResult, name: str) -> float:
         return side.per_class[name].support / side.total if name in side.per_class else 0
 
-    shifted = max(
-        dict.fromkeys([*([new.positive] if new.positive else []), *old.classes, *new.classes]),
-        key=lambda name: round(abs(share(new, name) - share(old, name)), 12),
-    )
-    before, after = told_apart(share(old, shifted), share(new, shifted))
-    if before == after and old.n == new.n:
-        return Seen(
-            "warning",
-            "The two could not be paired row by row.",
-            "The class sizes match, but nothing shows that the rows do, so only a large difference can be "
-            "told from noise.",
-            "Give both as one row per case, with the same ids.",
-        )
-    mix = (
-        "The mix of classes is the same."
-        if before == after
-        else f"The share of {quoted(shifted)} went from {before} to {after}, the largest change in the mix of classes."
-    )
-    sizes = (
-        f"Each has {old.noun(old.n)}." if old.n == new.n else f"It was {old.noun(old.n)}, and is now {count(new.n)}."
-    )
-    if old.dropped or new.dropped:
-        mix += f" Invalid rows were left out: {count(old.dropped)} before and {count(new.dropped)} now."
-    return Seen(
+    names = dict.fromkeys([*([new.positive] if new.positive else []), *old.classes, *new.classes])
+    shifted = max(names, key=lambda name: round(abs(share(new, name) - share(old, name)), 12))
+    return say.different_test_set(
         "warning",
-        "The two were tested on different data.",
-        f"{sizes} {mix} A difference may come from the data and not the model.",
-        "Score both on the same rows to be sure.",
-    )
-
-
-def change_verdict(comparison: Comparison, old: ExperimentResult, new: ExperimentResult) -> Verdict:
-    verdict = _verdict(comparison, old, new)
-    if not comparison.left_out:
-        return verdict
-    scope = f"This is on the {new.noun(new.n)} that both have, leaving out {count(comparison.left_out)}."
-    return verdict.model_copy(update={"text": sentences(verdict.text, scope)})
-
-
-def _verdict(comparison: Comparison, old: ExperimentResult, new: ExperimentResult) -> Verdict:
-    by_code = {finding.code: finding for finding in comparison.findings}
-    metric, test = METRICS[comparison.headline], comparison.headline_test
-    lost_class, moved = by_code.get("class-regression"), by_code.get("regression") or by_code.get("improvement")
-    covers = [code for code in by_code if code != "different-test-set"]
-    status: Status = (
-        "critical"
-        if any(each.severity == "critical" for each in comparison.findings)
-        else "warning"
-        if lost_class or not (comparison.paired or comparison.baseline_run)
-        else "good"
-    )
-    if lost_class and lost_class.severity == "critical":
-        accuracy = comparison.differences.get("accuracy")
-        rose = accuracy is not None and (accuracy.value or 0) > 0
-        if (
-            rose
-            or "regression" not in by_code
-            or any(each.recall.after == 0 != each.recall.before for each in comparison.per_class.values())
-        ):
-            flattering = "Accuracy rose" if rose else f"{metric.name} improved" if "improvement" in by_code else None
-            title = f"{flattering}, but {lost_class.title}" if flattering else lost_class.title
-            is_noise = test.value and not test.beyond_noise
-            overall = f"{_movement(comparison)[:-1]}, which is within noise." if is_noise else _movement(comparison)
-            return Verdict(status=status, title=title, text=sentences(lost_class.detail, overall), covers=covers)
-    also = sentences(lost_class.title, lost_class.detail) if lost_class else None
-    if moved:
-        return Verdict(status=status, title=moved.title, text=sentences(moved.detail, also), covers=covers)
-    assert test.low is not None and test.high is not None and test.p_holm is not None and test.p is not None
-    worst, best = (test.low, test.high)[:: metric.direction]
-    if test.low < 0 < test.high:
-        doubt = (
-            f"Chance alone can do that: it could really be anywhere from "
-            f"{gap(worst, metric.unit)} worse to {gap(best, metric.unit)} better."
-        )
-    elif test.p_holm > test.p:
-        doubt = "Among this many comparisons, chance alone can do that."
-    else:
-        doubt = "That is too little to rule out chance."
-    return Verdict(
-        status=status,
-        title=f"{quoted(new.name)} cannot be told apart from {comparison.baseline_in_words}.",
-        text=sentences(_movement(comparison), doubt if test.value else None, _rows_changed(comparison, new), also),
-        covers=covers,
+        new.noun,
+        sizes=(old.n, new.n),
+        shifted=shifted,
+        shares=(share(old, shifted), share(new, shifted)),
+        dropped=(old.dropped, new.dropped),
     )

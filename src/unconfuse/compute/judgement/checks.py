@@ -136,6 +136,7 @@ def _slice_gap(seen: Evidence) -> Finding | None:
         missed_class=seen.result.classes[1 - ERROR_RATES.index(worst.metric)] if is_unnamed_rate else None,
         own=gap.after or 0,
         rest=gap.before or 0,
+        at_same_mix=abs((gap.after or 0) - (worst.result.metrics[worst.metric].value or 0)) > 5e-4,
         others=others[:MOST_LISTED],
         number_of_others=len(others),
     )

@@ -1,15 +1,16 @@
 """Conditions that a run must meet."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from math import inf
 from typing import Literal, NamedTuple
 
 from unconfuse.compute.analysis.evaluated import Evaluated
 from unconfuse.compute.comparison.figure import Figure
+from unconfuse.compute.comparison.lookback import Lookback
 from unconfuse.compute.comparison.pairing import Pair
 from unconfuse.compute.inference.differences import corrected
-from unconfuse.compute.judgement.blind_spots import NOT_COMPARED
+from unconfuse.compute.judgement.blind_spots import BLIND_SPOTS, NOT_COMPARED
 from unconfuse.compute.judgement.change_checks import CHANGE_CHECKS
 from unconfuse.compute.judgement.checks import CHECKS
 from unconfuse.compute.metrics.catalogue import HEADLINE_CHOICES, METRICS
@@ -36,7 +37,7 @@ class _Outcome(NamedTuple):
 def fault_in(gate: Gate, sliced_by: Collection[str]) -> str | None:
     """What is wrong with a gate, as far as can be told without data."""
     if gate.finding is not None:
-        known = [*SEVERITIES, *CHECKS, *(code for code, _, _ in CHANGE_CHECKS)]
+        known = [*SEVERITIES, *CHECKS, *CHANGE_CHECKS, *BLIND_SPOTS]
         return (
             None
             if gate.finding in known
@@ -107,7 +108,7 @@ def _level(gate: Gate, figure: Figure, experiment: Evaluated) -> _Outcome:
     return _Outcome("passed", Reading("level", subject, estimate.value), min(margins))
 
 
-def _drops(gate: Gate, figures: list[Figure], against: Against) -> Iterator[_Outcome]:
+def _drops(gate: Gate, figures: list[Figure], against: Against, past: Lookback) -> Iterator[_Outcome]:
     """The gate's own tests are one family. It was set beforehand, so the report's others do not count against it."""
     assert gate.max_drop is not None
     tests = [
@@ -116,7 +117,8 @@ def _drops(gate: Gate, figures: list[Figure], against: Against) -> Iterator[_Out
         for pair, comparison in against
         if (change := figure.change(pair))
     ]
-    for (figure, pair, comparison, _), change in zip(tests, corrected([test[-1] for test in tests]), strict=True):
+    for (figure, pair, comparison, _), by_rows in zip(tests, corrected([test[-1] for test in tests]), strict=True):
+        change = past.allowing_for_nights(figure, pair, by_rows, len(figures), len(tests))
         if change.value is None or change.after is None or change.low is None or change.high is None:
             continue
         own, direction = figure.estimate(pair.new), figure.metric.direction
@@ -128,7 +130,7 @@ def _drops(gate: Gate, figures: list[Figure], against: Against) -> Iterator[_Out
             before=change.before,
             scope="shared rows" if pair.left_out else "mix" if is_reweighted else None,
             beyond_noise=change.beyond_noise,
-            about=comparison.baseline_in_words,
+            about=comparison.baseline_in_words if change.before == by_rows.before else "its usual run",
         )
         margin, worst = gate.max_drop + direction * change.value, min(direction * change.low, direction * change.high)
         if margin < -_ROUNDING and change.beyond_noise:
@@ -136,7 +138,9 @@ def _drops(gate: Gate, figures: list[Figure], against: Against) -> Iterator[_Out
         elif gate.strict and gate.max_drop + worst < -_ROUNDING:
             yield _Outcome("failed", replace(reading, code="unproven-drop", bound=worst), margin)
         elif margin < -_ROUNDING:
-            yield _Outcome("inconclusive", reading, margin)
+            band = past.band(figure) if pair.run else None  # A lucky earlier night casts no doubt on an ordinary one.
+            if band is None or gate.max_drop + direction * (change.after - band.level) < -_ROUNDING:
+                yield _Outcome("inconclusive", reading, margin)
     if not tests and any(figure.estimate(pair.old) for figure in figures for pair, _ in against):
         yield _Outcome("failed", Reading("changed-meaning"))
     elif not tests:
@@ -149,7 +153,7 @@ def _of_findings(gate: Gate, experiment: Evaluated, against: Against) -> list[_O
     hits = [each for each in findings if each.code == gate.finding or each.severity in severities]
     outcomes = [_Outcome("failed", Reading("finding", about=each.title)) for each in hits]
     # A fall is among what this gate is there to stop, so it cannot pass where a fall would have gone unseen.
-    watches_changes = severities or any(gate.finding == code for code, _, _ in CHANGE_CHECKS)
+    watches_changes = severities or gate.finding in CHANGE_CHECKS
     if (
         watches_changes
         and not hits
@@ -159,7 +163,9 @@ def _of_findings(gate: Gate, experiment: Evaluated, against: Against) -> list[_O
     return outcomes or [_Outcome("passed", Reading("no-finding"))]
 
 
-def _of_a_metric(gate: Gate, experiment: Evaluated, against: Against, has_history: bool) -> list[_Outcome]:
+def _of_a_metric(
+    gate: Gate, experiment: Evaluated, against: Against, lookbacks: Mapping[str, Lookback]
+) -> list[_Outcome]:
     """Nothing, if the gate does not apply."""
     figures, codes = list(gated_figures(gate, experiment)), {finding.code for finding in experiment.result.findings}
     # A figure that was there to be watched, and has gone, is undefined and not exempt.
@@ -169,12 +175,16 @@ def _of_a_metric(gate: Gate, experiment: Evaluated, against: Against, has_histor
     )
     is_blind = gate.max_drop is not None and NOT_COMPARED in codes
     only_drop = gate.min is None and gate.max is None
-    if not is_lost and (not figures or (only_drop and not (against or has_history or is_blind))):
+    if not is_lost and (not figures or (only_drop and not (against or lookbacks or is_blind))):
         return []
     outcomes = [_level(gate, figure, experiment) for figure in figures]
     outcomes += [_Outcome("failed", Reading("figure-gone"))] * is_lost
     outcomes += [_Outcome("failed", Reading("not-compared"))] * is_blind
-    return outcomes if gate.max_drop is None else [*outcomes, *_drops(gate, figures, against)]
+    return (
+        outcomes
+        if gate.max_drop is None
+        else [*outcomes, *_drops(gate, figures, against, lookbacks.get(experiment.result.name, Lookback()))]
+    )
 
 
 def _result(gate: Gate, experiment: str, outcomes: list[_Outcome]) -> GateResult:
@@ -195,7 +205,7 @@ def _result(gate: Gate, experiment: str, outcomes: list[_Outcome]) -> GateResult
 
 
 def check_gate(
-    gate: Gate, experiments: list[Evaluated], unread: list[str], compared: Against, has_history: bool
+    gate: Gate, experiments: list[Evaluated], unread: list[str], compared: Against, lookbacks: Mapping[str, Lookback]
 ) -> list[GateResult]:
     """A result for each experiment that the gate applies to. One that could not be checked fails."""
     outcomes = {name: [_Outcome("failed", Reading("unread"))] for name in unread}
@@ -206,7 +216,7 @@ def check_gate(
             outcomes[name] = (
                 _of_findings(gate, experiment, against)
                 if gate.finding
-                else _of_a_metric(gate, experiment, against, has_history)
+                else _of_a_metric(gate, experiment, against, lookbacks)
             )
     results = [
         _result(gate, name, own) for name, own in outcomes.items() if own and name in (gate.experiment or [name])

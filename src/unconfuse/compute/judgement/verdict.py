@@ -1,7 +1,5 @@
 """The verdict on one experiment."""
 
-from typing import Literal
-
 from unconfuse.compute.analysis.evaluated import Evaluated
 from unconfuse.compute.judgement.advice import what_to_try
 from unconfuse.compute.judgement.checks import CHECKS, run_checks
@@ -9,10 +7,15 @@ from unconfuse.compute.judgement.evidence import Evidence
 from unconfuse.compute.metrics.catalogue import METRICS
 from unconfuse.model.results import Finding, Verdict, worst_first
 from unconfuse.wording import verdicts as say
+from unconfuse.wording.findings import against_guessing
 from unconfuse.wording.messages import ClassCount
+from unconfuse.wording.phrases import Noun
 from unconfuse.wording.verdicts import Detail, Lead, Tally
 
 _TOLERABLE_SHARE_OF_WEAK_CLASSES = 0.1
+_SLIGHT_SKILL = 0.2  # of the way from guessing to perfect
+_HARDLY_FOUND = 0.2
+_TOO_GOOD = 0.999
 _TOO_DEAR = "costlier-than-constant"
 
 
@@ -34,16 +37,28 @@ def _verdict(seen: Evidence, findings: list[Finding]) -> Verdict:
     elif seen.skill == "untestable":
         verdict = say.one_class("unclear", seen.noun, of_class=seen.of_class(sample.largest))
     elif seen.skill == "unclear":
-        verdict = say.too_few_rows("unclear", seen.noun, tally=_tally(seen), smallest=seen.of_class(sample.smallest))
+        verdict = say.too_few_rows(
+            "unclear",
+            seen.noun,
+            tally=_tally(seen),
+            smallest=seen.of_class(sample.smallest),
+            groups=_too_few_groups(seen),
+        )
     else:
         verdict = _skilled(seen, by_code)
     is_no_excuse = verdict.status == "critical" and bool(headline.meets_target)
     return verdict.model_copy(update={"text": say.with_target(verdict.text, headline.target_reading, is_no_excuse)})
 
 
+def _too_few_groups(seen: Evidence) -> tuple[int, Noun] | None:
+    groups, noun = seen.result.n_groups, seen.result.group_noun
+    return (groups, noun) if groups and noun and groups < seen.of_class(seen.sample.smallest).rows else None
+
+
 def _alarming(seen: Evidence, by_code: dict[str, Finding]) -> Verdict:
     first = next(iter(by_code.values()))
-    guessing: Literal["worse", "no better"] = "worse" if seen.inverted else "no better"
+    own = seen.against_guessing
+    guessing = against_guessing(own.value or 0, own.high or 0, own.no_skill or 0, seen.inverted)
     verdict = say.critical_finding(
         "critical",
         seen.noun,
@@ -69,7 +84,8 @@ def _skilled(seen: Evidence, by_code: dict[str, Finding]) -> Verdict:
         seen.noun,
         lead=lead,
         tally=_tally(seen),
-        is_perfect=seen.is_perfect,
+        is_suspect=seen.is_perfect or (seen.against_guessing.value or 0) >= _TOO_GOOD,
+        runs=(seen.result.n_runs, seen.result.metrics[headline.metric].from_runs or 0) if seen.result.n_runs else None,
         detail=_detail(seen, lead.of_class if lead.kind in ("weak-class", "rare-class") else None),
         bill=seen.bill,
         headline=None if is_given else (METRICS[headline.metric].measure, seen.result.metrics[headline.metric].value),
@@ -82,10 +98,16 @@ def _flaw(seen: Evidence) -> Lead | None:
     """What a reader would be wrong to assume of a model with skill."""
     sample, positive = seen.sample, seen.sample.task.positive
     weak = sample.weakest_first[sample.recalls[sample.weakest_first] < 0.5]
+    skill = seen.against_guessing
     if len(weak) == 1 and len(sample.present) <= 1 / _TOLERABLE_SHARE_OF_WEAK_CLASSES:
         return Lead("weak-class", seen.of_class(weak[0]))
     if len(weak) > max(1, _TOLERABLE_SHARE_OF_WEAK_CLASSES * len(sample.present)):
         return Lead("weak-classes", figures=(len(weak), len(sample.present)))
+    recalls = (seen.result.per_class[seen.result.classes[index]].recall for index in weak)
+    if hardly_found := [index for index, own in zip(weak, recalls, strict=True) if (own.high or 0) < _HARDLY_FOUND]:
+        return Lead("weak-class", seen.of_class(hardly_found[0]))
+    if (skill.value or 0) - (skill.no_skill or 0) < _SLIGHT_SKILL * (1 - (skill.no_skill or 0)):
+        return Lead("slight")
     if positive is not None and seen.value("precision") < 0.5:
         return Lead("false-alarms", seen.of_class(positive))
     return Lead("slice-gap", where=seen.slice_gaps[0].where) if seen.slice_gaps else None

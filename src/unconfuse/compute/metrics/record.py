@@ -60,6 +60,8 @@ class Metric(Quantity):
     undefined_when: str = "there are no rows"
     higher_is_better: bool = True
     averages_classes: bool = False  # with each counting the same
+    aspect: str | None = None  # "The scores ... worse", if a fall in it is a finding of its own
+    matters: bool = False  # A large change in it counts in a decision, beside the headline.
     judges_the_model: bool = True  # and is not only a yardstick
 
     @property
@@ -85,6 +87,10 @@ class Metric(Quantity):
     @property
     def in_a_sentence(self) -> str:
         return in_a_sentence(self.name)
+
+    def error(self, value: float) -> float:
+        """How far a value is from the best there can be or, where there is no best, from 0."""
+        return abs(value) if not self.higher_is_better or self.unit == "amount" else 1 - value
 
     @property
     def measure(self) -> Measure:

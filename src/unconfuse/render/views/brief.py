@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from unconfuse.model.results import ExperimentResult, Results, Verdict, superseded
+from unconfuse.model.results import ExperimentResult, Results, Verdict
 from unconfuse.render.views.overview import Entry
 from unconfuse.render.views.report import ReportView
 from unconfuse.render.views.tables.matrix import MatrixTable, matrix_table
@@ -91,7 +91,7 @@ class BriefView:
     @cached_property
     def accounts(self) -> list[Account]:
         """Of the first, and of any other that leads or is in trouble."""
-        beaten, entries = superseded(self.results.comparisons), self.report.by_need
+        beaten, entries = self.results.set_aside, self.report.by_need
         telling = [
             each
             for each in entries[1:]

@@ -60,7 +60,9 @@ class ComparisonView:
         """The clearest changes, from the largest fall to the largest rise."""
         per_class = self.result.per_class
 
-        clearest = sorted(per_class, key=lambda name: (not per_class[name].has_fallen, per_class[name].recall.p or 0))
+        clearest = sorted(
+            per_class, key=lambda name: (name not in self.result.fallen_classes, per_class[name].recall.p or 0)
+        )
         shown = sorted(clearest[:_MOST_CLASSES], key=lambda name: per_class[name].recall.value or 0)
         recall = self.candidate.definitions["recall"]
         return change_rows([(name, count(per_class[name].support), per_class[name].recall, recall) for name in shown])

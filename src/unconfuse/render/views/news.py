@@ -59,7 +59,7 @@ def news(results: Results, brief: list[Comparison], paper: bool) -> list[News]:
             and (any(one is other for other in brief) or len(results.experiments) > 1)
         ]
         has_chart = len(since.trend) > 1 and number < room
-        fallen = {name for one in earlier for name, change in one.per_class.items() if change.has_fallen}
+        fallen = {name for one in earlier for name in one.fallen_classes}
         headline = results.definitions[each.headline.metric]
         everything.append(News(each.name, lines, since, headline, fallen, f"trend-{number}", has_chart))
     return everything

@@ -14,7 +14,6 @@ from unconfuse.model.results import (
     Method,
     Results,
     Step,
-    superseded,
 )
 from unconfuse.render.charts.curves import ScoreChart, overlayable, score_chart
 from unconfuse.render.views.abridging import abridged
@@ -73,7 +72,7 @@ class ReportView:
     @cached_property
     def by_need(self) -> list[Entry]:
         """Those in trouble first, except for a baseline that has been beaten."""
-        beaten = superseded(self.results.comparisons)
+        beaten = self.results.set_aside
         return sorted(self.entries, key=lambda each: (each.name in beaten, WORST_FIRST.index(each.status)))
 
     @cached_property
@@ -234,7 +233,7 @@ class ReportView:
         """The experiment whose first advice is the next step."""
         if self._urgent_step:
             return None
-        beaten = superseded(self.results.comparisons)
+        beaten = self.results.set_aside
         current = [each.experiment for each in self.entries if each.name not in beaten]
         critical = [each for each in current if each.result.verdict.status == "critical"]
         return [*critical, *(each for each in self.experiments if each.state.failed_gates), *current][0].result
