@@ -95,3 +95,11 @@ def evaluated(population, actual, luck, random, in_row_order=True):
     )
     result = SimpleNamespace(classes=rows.task.classes, metrics=_EstimatedOnDemand(rows.counted))
     return Evaluated(result, rows, in_row_order, None)
+
+
+def table(heads, rows):
+    """In Markdown, a row at a time."""
+    print(f"| {' | '.join(heads)} |\n|---|{'--:|' * (len(heads) - 1)}")
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)
+    print()

@@ -92,10 +92,10 @@ def _across_units(sums: UnitSums, floor: float) -> tuple[Floats, Floats]:
     leverage = divide(sums.size, sums.total(sums.size)[sums.figure], 0.0)
     inflation = divide(1, 1 - leverage, 0.0) * (leverage < 1 - 1e-9)
     seen = divide(sums.total(sums.pull**2 * inflation), sums.variance, 0.0)
-    # A few mistakes cannot show whether mistakes come in clumps, so one more is imagined that does.
+    # A few mistakes cannot show whether mistakes come in clumps, so they are taken to until more are seen.
     if_clumped = np.maximum(divide(sums.total(sums.size**2), sums.size_squares, 1.0), floor)
     events = sums.events * (sums.total(leverage**2) < 1 - 1e-9)  # One unit alone shows nothing.
-    ratio = (events * seen + if_clumped) / (events + 1)
+    ratio = seen + (if_clumped - seen) / (1 + events + events**2 / 10)
     clumped = np.clip(divide((ratio - 1) * if_clumped, (if_clumped - 1) * ratio, 0.0), 0, 1)
     return ratio, np.where(events > 0, _degrees_of_freedom(sums, leverage, inflation, clumped), MANY)
 
