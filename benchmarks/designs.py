@@ -54,7 +54,7 @@ WEIGHTS = {
 }
 GATES = [{"metric": "recall", "class": "*", "max_drop": 0}]
 COVERED = ("Headline", "All metrics", "Class recalls", "Differences")
-ALARMS = ("Told apart", "Critical", "Gate fails")
+ALARMS = ("Told apart", "A class told apart", "Gate fails")
 
 
 def true_figures(study, is_worse, random):
@@ -99,7 +99,7 @@ def run_setting(name, study, trials):
             changes = comparison.differences.items()
             seen["Differences"] += [holds(own, truth[key] - good[key]) for key, own in changes if key in truth]
         seen["Told apart"].append(level.headline_test.beyond_noise)
-        seen["Critical"].append(level.verdict.status == "critical")
+        seen["A class told apart"].append(any(own.recall.beyond_noise for own in level.per_class.values()))
         seen["Gate fails"].append(not report.gates[0][0].passed)
         seen["Power"].append(fall.headline_test.beyond_noise)
         seen["gaps"].append(np.abs([level.headline_test.value, fall.headline_test.value]))

@@ -108,7 +108,7 @@ class Study:
             in_row_order=self.paired,
         )
 
-    def population(self, is_worse, random, rows=400_000):
+    def population(self, is_worse, random, rows=300_000):
         """Very many independent rows from each of a few typical runs, and how much each run counts."""
         plain = replace(self, rows=rows, groups=0, clustering=0.0, sampling=None, slices=False)
         nodes, shares = np.polynomial.hermite_e.hermegauss(5 if self.seed_luck else 1)

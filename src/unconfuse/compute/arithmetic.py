@@ -7,8 +7,10 @@ from unconfuse.model.observations import Floats
 
 
 def divide(top: ArrayLike, bottom: ArrayLike, undefined: float = np.nan) -> Floats:
-    top, bottom = np.broadcast_arrays(np.asarray(top, float), np.asarray(bottom, float))
-    result: Floats = np.divide(top, bottom, out=np.full(top.shape, undefined), where=bottom > 0)
+    top, bottom = np.asarray(top, float), np.asarray(bottom, float)
+    result = np.empty(np.broadcast(top, bottom).shape)
+    result.fill(undefined)
+    np.divide(top, bottom, out=result, where=bottom > 0)
     return result
 
 

@@ -111,16 +111,19 @@ def paired(
     )
     rows = _paired_rows(quantity, old, new, measured)
     pooled = Differences(*np.array([[getattr(rows, key)] for key in Differences._fields]))
-    (difference,) = _under(allowance, pooled, np.array([first.value]), np.array([second.value])).each()
+    means = np.array([first.value]), np.array([second.value])
+    (difference,) = _under(allowance, pooled, *means, quantity.largest_difference).each()
     has_runs = first.by_run or second.by_run
     return difference.model_copy(update={"from_runs": round(allowance.from_runs[0], 3) if has_runs else None})
 
 
-def _under(allowance: Allowance, pooled: Differences, before: Floats, after: Floats) -> Differences:
+def _under(allowance: Allowance, pooled: Differences, before: Floats, after: Floats, limit: float = 1) -> Differences:
     """Moved from the pooled runs to their means, and with the test's tails lengthened."""
-    shift = after - before - pooled.value
-    p = t_tails(pooled.p, allowance.df)
-    return Differences(after - before, pooled.low + shift, pooled.high + shift, p, before, after)
+    moved = _from_distances(before, after, pooled.value - pooled.low, pooled.high - pooled.value, limit)
+    # An interval that was cut off at the limit is longer than it looks.
+    low, high = np.where(pooled.low > -limit, moved.low, -limit), np.where(pooled.high < limit, moved.high, limit)
+    p = np.where(np.isclose(moved.value, pooled.value, 0, 1e-9), pooled.p, moved.p)
+    return moved._replace(low=low, high=high, p=t_tails(p, allowance.df))
 
 
 def side_by_side(old: Sample, new: Sample, design: Design) -> tuple[Sample, Sample]:

@@ -15,7 +15,7 @@ from unconfuse.compute.inference.score_estimators import OverRankings
 from unconfuse.compute.inference.shares import Z, proportion_bounds
 from unconfuse.compute.inference.weights import heaviest
 from unconfuse.compute.outcomes import Quadrants
-from unconfuse.compute.sample import Codes, Sample
+from unconfuse.compute.sample import Codes, Design, Sample
 from unconfuse.model.observations import Floats, sum_by
 from unconfuse.model.results import Estimate, ExperimentResult
 
@@ -141,8 +141,11 @@ def bin_intervals(rows: Sample) -> Intervals:
     """How often the claims in each bin of the calibration came true."""
     table = reliability(rows)
     size = effective_size(table.amounts.mass, table.amounts.squares)
-    if units := rows.design.units:
-        sums = mean_sums(Codes(table.bin_of, BINS + 1), units, claims(rows)[1].astype(float), rows.amounts)
+    if rows.design.units:
+        columns = [Codes(table.bin_of, BINS + 1), Codes(claims(rows)[1].astype(np.int8), 2)]
+        (bin_of, happened), amounts, design = Design(rows.design.units).merging(columns, rows.amounts)
+        assert design.units
+        sums = mean_sums(Codes(bin_of, BINS + 1), design.units, happened.astype(float), amounts)
         size = size / Allowance.of(sums).stretch[:BINS]
     observed = np.minimum(divide(table.observed, table.amounts.mass), 1)
     return observed, *proportion_bounds(observed, size)

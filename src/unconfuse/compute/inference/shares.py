@@ -89,7 +89,7 @@ def _share_at(few: int, size: float, chance: float) -> float:
     """
     if few < 0 or few >= size:
         return float(few >= size)
-    lower, upper = log(1e-3 / size), 0.0
+    lower, upper = log(1e-3 / max(size, 1)), 0.0
     for _ in range(45):
         share = exp(middle := (lower + upper) / 2)
         odds, ways = share / (1 - share), 1.0

@@ -22,7 +22,7 @@ def heaviest(sample: Sample) -> Quadrants:
         return divide(own_squares, own_mass, overall)
 
     own = typical(squares.support, mass.support)
-    if not sample.amounts.weighted or sample.task.multilabel or sample.design.strata:
+    if not _has_weights(sample) or sample.task.multilabel or sample.design.strata:
         return Quadrants(*[own] * 6)
     others, called = typical(squares.negatives, mass.negatives), typical(squares.called, mass.called)
     denied = typical(squares.called_negative, mass.called_negative)
@@ -39,7 +39,7 @@ def heaviest_changes(old: Sample, new: Sample) -> Floats:
     """
     before = heaviest(old.counted)
     by_old = np.array([before.fn, before.tp])
-    if not old.amounts.weighted or old.task.multilabel:
+    if not _has_weights(old) or old.task.multilabel:
         return by_old
     after, classes = heaviest(new.counted), new_classes(old, new)
     by_new = np.array([after.tp[classes], after.fn[classes]])
@@ -52,6 +52,10 @@ def new_classes(old: Sample, new: Sample) -> Ints:
     numbers = np.zeros(old.size, int)
     numbers[old.outcomes.truths[1]] = new.outcomes.truths[1]
     return numbers
+
+
+def _has_weights(sample: Sample) -> bool:
+    return (sample.stretch.original if sample.stretch else sample).amounts.weighted
 
 
 def _likelier(accounts: tuple[Floats, Floats], unexplained: tuple[float, float], otherwise: Floats) -> Floats:
