@@ -19,9 +19,16 @@ from unconfuse.model.task import Task
 SIXTY = {"groups": 60, "clustering": 0.4, "fall": 0.07}
 GROUPS = {
     f"{groups} {'uneven' if uneven else 'even'} groups, {name} clustering": Study(
-        rows=20 * groups, groups=groups, uneven=uneven, clustering=share, accuracy=0.8, fall=(0.25 + share) / groups**0.5
+        rows=20 * groups,
+        groups=groups,
+        uneven=uneven,
+        clustering=share,
+        accuracy=0.8,
+        fall=(0.25 + share) / groups**0.5,
     )
-    for groups, uneven, (name, share) in product((10, 30, 60, 200), (False, True), {"weak": 0.05, "strong": 0.4}.items())
+    for groups, uneven, (name, share) in product(
+        (10, 30, 60, 200), (False, True), {"weak": 0.05, "strong": 0.4}.items()
+    )
 } | {
     "15 groups, 98% right": Study(groups=15, clustering=0.4, accuracy=0.98, fall=0.1),
     "100 groups, 99.5% right": Study(rows=3000, groups=100, clustering=0.4, accuracy=0.995, fall=0.02),
@@ -29,19 +36,23 @@ GROUPS = {
     "60 groups, different rows": Study(**SIXTY | {"fall": 0.12}, paired=False),
     "60 groups, scores and costs": Study(**SIXTY, scores=True, costs=True),
     "60 groups, 6 classes": Study(**SIXTY, classes=6, positives=0.05),
-    "20 groups, 6 classes, different rows": Study(groups=20, clustering=0.4, classes=6, positives=0.05, paired=False, fall=0.2),
+    "20 groups, 6 classes, different rows": Study(
+        groups=20, clustering=0.4, classes=6, positives=0.05, paired=False, fall=0.2
+    ),
     "60 groups, 4 labels": Study(**SIXTY | {"fall": 0.04}, classes=4, multilabel=True),
     "60 groups, slices": Study(**SIXTY, slices=True),
     "12 groups, slices": Study(groups=12, clustering=0.3, fall=0.15, slices=True),
-}  # fmt: skip
+}
 RUNS = {
     f"{runs[0]} against {runs[1]} runs, seeds matter {name}": Study(accuracy=0.8, runs=runs, seed_luck=luck, fall=fall)
-    for runs, (name, luck, fall) in product(((2, 2), (3, 3), (5, 5), (1, 5)), (("little", 0.02, 0.05), ("much", 0.15, 0.15)))
+    for runs, (name, luck, fall) in product(
+        ((2, 2), (3, 3), (5, 5), (1, 5)), (("little", 0.02, 0.05), ("much", 0.15, 0.15))
+    )
 } | {
     "2 against 3 runs, scores": Study(runs=(2, 3), seed_luck=0.07, fall=0.1, scores=True),
     "3 against 3 runs, 40 groups": Study(runs=(3, 3), seed_luck=0.07, fall=0.12, groups=40, clustering=0.3),
     "5 against 5 runs, different rows": Study(runs=(5, 5), seed_luck=0.15, fall=0.12, paired=False),
-}  # fmt: skip
+}
 AUDIT = {"sampling": "audit", "rows": 30_000, "positives": 0.06, "accuracy": 0.93, "fall": 0.04}
 CASE_CONTROL = {"sampling": "case-control", "rows": 10_000, "positives": 0.04, "accuracy": 0.93, "fall": 0.04}
 WEIGHTS = {
