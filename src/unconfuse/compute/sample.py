@@ -88,9 +88,12 @@ class Sample:
     def _merged(self, design: Design) -> Sample:
         sides = [Codes(self.outcomes.actual, self.size), Codes(self.outcomes.predicted, self.size)]
         cells, amounts, design = design.merging(sides, self.amounts)
-        merged = Sample(self.task, Outcomes(*cells), amounts, design=design)
-        vars(merged)["condensed"] = merged
-        return merged
+        return Sample(self.task, Outcomes(*cells), amounts, design=design).as_counted()
+
+    def as_counted(self) -> Sample:
+        """Marks records that are already merged and in order, so that they are not merged again."""
+        vars(self)["condensed"] = self
+        return self
 
     @cached_property
     def condensed(self) -> Sample:

@@ -13,7 +13,7 @@ from unconfuse.compute.analysis.evaluated import Evaluated
 from unconfuse.compute.analysis.headline import choose_headline
 from unconfuse.compute.analysis.mistakes import list_mistakes
 from unconfuse.compute.analysis.production import production
-from unconfuse.compute.analysis.slices import slice_results, split
+from unconfuse.compute.analysis.slices import beside_the_headline, slice_results, split
 from unconfuse.compute.analysis.thresholds import threshold_tables
 from unconfuse.compute.analysis.workings import worked_example
 from unconfuse.compute.inference.intervals import measure, value_of
@@ -22,7 +22,7 @@ from unconfuse.compute.metrics.record import Metric
 from unconfuse.compute.sample import Sample
 from unconfuse.config.models import Experiment
 from unconfuse.model.observations import Observations, Scores, Slicing
-from unconfuse.model.results import ERROR_RATES, UNJUDGED, ExperimentResult, Fold, Method, Place
+from unconfuse.model.results import UNJUDGED, ExperimentResult, Fold, Method, Place
 from unconfuse.model.task import Task
 from unconfuse.wording.phrases import Noun
 from unconfuse.wording.worked import formulas, quiz
@@ -104,13 +104,11 @@ def _shown(rows: Sample, headline: str, is_sliced: bool) -> dict[Place, list[str
     applicable = [metric for metric in METRICS.values() if metric.applies(rows) and metric.judges_the_model]
     main = list(dict.fromkeys([headline, *(metric.id for metric in applicable if metric.leads(rows))]))
     rest = [metric for metric in applicable if metric.id not in main]
-    has_rates = rows.task.positive is not None or rows.task.is_binary
-    beside = ERROR_RATES if has_rates else [name for name in ("accuracy", "macro_f1") if name in main]
     return {
         "main": main,
         "scores": [metric.id for metric in rest if metric.needs_rows],
         "others": [metric.id for metric in rest if not metric.needs_rows],
-        "slices": list(dict.fromkeys([headline, *beside])) if is_sliced else [],
+        "slices": list(dict.fromkeys([headline, *beside_the_headline(rows)])) if is_sliced else [],
     }
 
 

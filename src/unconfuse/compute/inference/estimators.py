@@ -12,7 +12,7 @@ from unconfuse.compute.inference.measurement import Measurement
 from unconfuse.compute.inference.shares import Part, Z, proportion_bounds, unseen_share, weighted_bounds
 from unconfuse.compute.inference.weights import heaviest
 from unconfuse.compute.outcomes import Outcomes, Quadrants
-from unconfuse.compute.sample import Sample
+from unconfuse.compute.sample import SMALL_SAMPLE, Sample
 from unconfuse.model.observations import Amounts, Flags, Floats, Ints
 from unconfuse.wording.numbers import Unit
 
@@ -102,8 +102,14 @@ class FromCounts(Estimator):
         pull = np.nan_to_num(divide(value - self.after(sample, sample.outcomes, -step), step))
         drift = float(pull @ amounts.mass)
         if strata := sample.design.strata:
-            sums = (np.bincount(strata.codes, each) for each in (pull * amounts.mass, amounts.mass))
-            pull -= divide(next(sums), next(sums), 0.0)[strata.codes]
+            pulled, mass, rows = (
+                np.bincount(strata.codes, each) for each in (pull * amounts.mass, amounts.mass, amounts.rows)
+            )
+            # A thin stratum shows too little spread about its own mean, and a single row none.
+            pull -= np.where(rows > 1.5, divide(pulled, mass, 0.0), drift / sample.total)[strata.codes]
+            pull *= np.where((rows > 1.5) & (rows < SMALL_SAMPLE), np.sqrt(divide(rows, rows - 1, 1.0)), 1)[
+                strata.codes
+            ]
         else:
             pull -= drift / sample.total
         counts, present = sample.mass, sample.present
