@@ -1,11 +1,10 @@
-"""Measure the intervals of score, cost and multi-label metrics. Usage: score_coverage.py [TRIALS]
+"""Measure the intervals of score, cost and multi-label metrics. Usage: score_coverage.py [TRIALS [METRIC...]]
 
 The true values come from one very large sample.
 """
 
 import sys
 from collections import defaultdict
-from concurrent.futures import ProcessPoolExecutor
 from itertools import product
 
 import numpy as np
@@ -14,14 +13,19 @@ from scipy.sparse import csr_array
 from scipy.special import expit, softmax
 
 from unconfuse.compute.inference import differences
+from unconfuse.compute.inference.intervals import value_of
 from unconfuse.compute.metrics.catalogue import METRICS
-from unconfuse.compute.outcomes import Outcomes
+from unconfuse.compute.outcomes import LabelSets, Outcomes
 from unconfuse.compute.sample import Sample
 from unconfuse.model.observations import Amounts, Costs, Scores
 from unconfuse.model.task import Task
 
-TASKS, KINDS = ("2 classes", "10 classes", "6 labels"), ("even", "rare class", "near perfect", "overconfident")
+TASKS, KINDS = (
+    ("2 classes", "10 classes", "6 labels"),
+    ("even", "rare class", "near perfect", "overconfident", "slightly off"),
+)
 SETTINGS = list(product(TASKS, (100, 1_000, 10_000), KINDS))
+SHARPNESS = {"overconfident": 2, "slightly off": 1.2}
 TRUTH_ROWS = 1_000_000
 
 
@@ -37,13 +41,13 @@ def two_models(setting, rows, random):
     signal, shared = actual if several else np.eye(size)[actual], random.normal(size=(rows, size))
     for strength in (separation, 1.1 * separation):
         evidence = strength * signal + (shared + random.normal(size=(rows, size))) / np.sqrt(2)
-        sharpness = 2 if kind == "overconfident" else 1  # At 1 the probabilities are exactly calibrated.
+        sharpness = SHARPNESS.get(kind, 1)  # At 1 the probabilities are exactly calibrated.
         if several:
             table = expit(sharpness * (strength * evidence - strength**2 / 2 + np.log(shares / (1 - shares))))
-            outcomes = Outcomes(
+            outcomes = LabelSets(
                 csr_array(actual.astype(np.int8)), csr_array((table >= np.minimum(0.5, 10 * shares)).astype(np.int8))
             )
-            yield Sample(Task(names), outcomes, Amounts.ones(rows), Scores(probabilities=table))
+            yield Sample(Task(names, multilabel=True), outcomes, Amounts.ones(rows), Scores(probabilities=table))
         else:
             table = softmax(sharpness * (strength * evidence + np.log(shares)), axis=1)
             scores = Scores(score=table[:, 1].copy()) if size == 2 else Scores(probabilities=table)
@@ -56,32 +60,29 @@ def two_models(setting, rows, random):
             )
 
 
-def run_setting(setting, trials):
+def run_setting(setting, trials, only=()):
     random = np.random.default_rng([TASKS.index(setting[0]), setting[1], KINDS.index(setting[2])])
-    large = list(two_models(setting, TRUTH_ROWS, random))
-    several = large[0].outcomes.multilabel
+    large = list(two_models(setting, TRUTH_ROWS * (4 if setting[0] == "2 classes" else 1), random))
+    several = large[0].task.multilabel
     metrics = [
         each
         for each in METRICS.values()
         if each.applies(large[0]) and (each.needs_rows or several or each.id == "cost_per_row")
+        if not only or each.id in only
     ]
-    truths = {each.id: [each.estimator.value(each.input_from(side)) for side in large] for each in metrics}
-    if setting[2] != "overconfident":
-        truths["ece"] = [0, 0]
+    exact = {"ece": 0, "observed_to_expected": 1} if setting[2] not in SHARPNESS else {}
+    exact["calibration_slope"] = 1 / SHARPNESS.get(setting[2], 1)
+    truths = {
+        each.id: [exact[each.id] if each.id in exact else value_of(each, side) for side in large] for each in metrics
+    }
     del large
     covered, flat = defaultdict(list), defaultdict(int)
-    for _ in range(trials):
+    for _ in range(trials if metrics else 0):
         old, new = two_models(setting, setting[1], random)
+        joint = differences.side_by_side(old, new, old.design)
         for metric in metrics:
-            estimate, (first, second) = metric.estimate(metric.input_from(old), with_yardstick=False), truths[metric.id]
-            if estimate.value is None:
-                continue
-            if metric.needs_rows:
-                change = differences.paired_measurements(
-                    metric, metric.estimator.measure(old), metric.estimator.measure(new), old.amounts
-                )
-            else:
-                change = differences.paired(metric, old, new)
+            estimate, (first, second) = metric.estimate(old, with_yardstick=False), truths[metric.id]
+            change = differences.paired(metric, *((old, new) if metric.needs_rows else joint))
             name = f"{metric.id}, multi-label" if several and not metric.needs_rows else metric.id
             for kind, found, truth in (("one model", estimate, first), ("paired difference", change, second - first)):
                 if found.value is not None:
@@ -91,7 +92,6 @@ def run_setting(setting, trials):
 
 
 if __name__ == "__main__":
-    trials = int(sys.argv[1]) if len(sys.argv) > 1 else 400
-    with ProcessPoolExecutor() as pool:
-        results = dict(zip(SETTINGS, pool.map(run_setting, SETTINGS, [trials] * len(SETTINGS)), strict=True))
+    trials = int(sys.argv[1]) if len(sys.argv) > 1 else 200
+    results = {setting: run_setting(setting, trials, sys.argv[2:]) for setting in SETTINGS}
     report(results, lambda setting: f"{setting[0]}, {setting[1]:,} rows, {setting[2]}")

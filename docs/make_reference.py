@@ -66,7 +66,11 @@ The formats are {listed([f"`{name}`" for name in models.FORMAT_NAMES], 10)}.
 
 def formula(metric):
     step = metric.steps[-1]
-    return " ÷ ".join(f"({side})" if " " in side else side for side in (step.top, step.bottom))
+    return (
+        " ÷ ".join(f"({side})" if " " in side else side for side in (step.top, step.bottom))
+        if step.bottom
+        else step.top
+    )
 
 
 def metrics_page():

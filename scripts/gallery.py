@@ -118,6 +118,43 @@ def audited(random):
     ]
 
 
+def graded(spread, wild, lean=0.0):
+    shared, own = np.random.default_rng(0), np.random.default_rng(round(100 * spread))
+    names, actual = np.array(GRADES["classes"]), shared.choice(5, 1500, p=[0.4, 0.25, 0.2, 0.1, 0.05])
+    near = np.clip(own.normal(actual + lean, spread).round(), 0, 4).astype(int)
+    predicted = np.where(own.random(1500) < wild, own.integers(5, size=1500), near)
+    return {"actual": names[actual], "predicted": names[predicted]}, GRADES
+
+
+def unsure(below, **settings):
+    random = np.random.default_rng(0)
+    names, actual, sure = np.array(INTENTS[1:]), random.integers(4, size=4000), 0.4 + 0.6 * random.beta(2, 0.35, 4000)
+    predicted = names[np.where(random.random(4000) < sure, actual, (actual + 1) % 4)]
+    columns = {"actual": names[actual], "predicted": np.where(sure < below, "unsure", predicted), "confidence": sure}
+    return columns, {"noun": "tickets", **({"abstain": ["unsure"]} if below else {}), **settings}
+
+
+def at_risk(random, excess=1, base=-4.6, rows=12_000):
+    race, sex = random.choice(["north", "south", "east"], rows, p=[0.5, 0.3, 0.2]), random.choice(["f", "m"], rows)
+    risk = 1 / (1 + np.exp(-random.normal(base + 0.7 * (race == "south"), 1.25)))
+    stated = excess * risk / (1 + (excess - 1) * risk)
+    return {"actual": (random.random(rows) < risk).astype(int), "score": stated, "region": race, "sex": sex}
+
+
+def nested(random, *sizes):
+    """With mistakes that mostly stay among siblings."""
+    size, siblings, rows = np.prod(sizes), sizes[-1], 40 * np.prod(sizes)
+    names, actual = np.array([f"class {number}" for number in range(size)]), random.integers(size, size=rows)
+    near, luck = actual - actual % siblings + random.integers(siblings, size=rows), random.random(rows)
+    predicted = np.select([luck < 0.65, luck < 0.92], [actual, near], random.integers(size, size=rows))
+    tree = {f"family {at}": own for at, own in enumerate(names.reshape(-1, siblings).tolist())}
+    if len(sizes) > 2:
+        tree |= {f"order {at}": own for at, own in enumerate(np.reshape(list(tree), sizes[:2]).tolist())}
+    return [({"actual": names[actual], "predicted": names[predicted]}, {"hierarchy": tree})]
+
+
+GRADES = {"classes": ["none", "mild", "moderate", "severe", "acute"], "ordered": True, "noun": "scans"}
+FAIRNESS = {"threshold": 0.3, "slices": [["region", "sex"]], "fairness": {"region": "north", "sex": "m"}}
 GATES = [
     {"metric": "accuracy", "min": 0.8},
     {"metric": "recall", "class": "*", "min": 0.75},
@@ -160,6 +197,15 @@ CASES = {  # each gives its experiments, as columns and settings
     "patients": lambda _: [trained(1.3, folds=5)],
     "seeds": lambda _: [trained(skill, seeds=5, folds=4) for skill in (1.0, 1.5)],
     "weights": audited,
+    "grades": lambda _: [graded(0.6, 0.03, lean=0.35)],
+    "two-graders": lambda _: [graded(0.25, 0.3), graded(0.7, 0)],
+    "abstention": lambda _: [unsure(0.7, min_accuracy="98%")],
+    "starts-abstaining": lambda _: [unsure(0), unsure(0.75)],
+    "rare-risk": lambda random: [(at_risk(random), {"noun": "patients"})],
+    "overstated-risk": lambda random: [(at_risk(random, excess=3), {"noun": "patients", "threshold": 0.1})],
+    "hierarchy": lambda random: nested(random, 3, 4),
+    "1000-nested": lambda random: nested(random, 5, 5, 40),
+    "fairness": lambda random: [(at_risk(random, base=-1.5), FAIRNESS | {"noun": ["person", "people"]})],
     "a-year": lambda random: [(labelled(["billing", "login", "legal"], 1500, random, [0.78, 0.95, 0.8], 2), {})],
 }
 

@@ -167,7 +167,7 @@ def _check_names(job: Job) -> None:
     for index, gate in enumerate(job.config.gates):
         from unconfuse.compute.judgement.gates import fault_in
 
-        if fault := fault_in(gate, {column for each in job.config.experiments for column in each.slices}):
+        if fault := fault_in(gate, {column for each in job.config.experiments for column in each.slicings}):
             raise UnconfuseError(job.where("gates", index) + fault)
 
 

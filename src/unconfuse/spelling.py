@@ -10,6 +10,7 @@ _MISSING = {"", "nan", "null", "n/a", "#n/a", "<na>", "\\n", "#value!", "#div/0!
 _NUMBER = re.compile(r"[-+−]?([0-9]+[.,]?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 # Not 01 or 1e3, which are codes.
 _WHOLE = re.compile(r"([-+−]?(?:0|[1-9][0-9]*))(?:\.0*|,00?)?")
+_NUMBER_WITHIN = re.compile(r"((?:(?<!\S)[-−])?[0-9]+)")  # The dash of grade-2 is no minus.
 _SAVED_BY_NUMPY = re.compile(r"-?[0-9]\.[0-9]+[eE][-+][0-9]{2}")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 
@@ -48,10 +49,19 @@ def are_numbers(labels: Iterable[str]) -> bool:
     return all(number(label) is not None or label.lower() in BOOLEANS for label in labels)
 
 
+def natural_parts(label: str) -> list[str | float]:
+    """Text and whole numbers in turn."""
+    parts = _NUMBER_WITHIN.split(label)
+    return [float(part.replace("−", "-")) if at % 2 else part for at, part in enumerate(parts)]
+
+
 def in_default_order(labels: Iterable[str]) -> list[str]:
+    """Numbers by their value, within a name too: class 2 comes before class 10."""
     ordered = sorted(labels)
     values = {label: value for label in ordered if (value := number(label)) is not None}
-    return sorted(ordered, key=values.__getitem__) if len(values) == len(ordered) else ordered
+    return (
+        sorted(ordered, key=values.__getitem__) if len(values) == len(ordered) else sorted(ordered, key=natural_parts)
+    )
 
 
 class Spellings:

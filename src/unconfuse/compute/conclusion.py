@@ -37,7 +37,7 @@ class Conclusion:
         return {
             name: metric.definition
             for name, metric in METRICS.items()
-            if name in used or isinstance(metric.estimator, OneClass)
+            if name in used or (isinstance(metric.estimator, OneClass) and not metric.ratio_of)
         }
 
 

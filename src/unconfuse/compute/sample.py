@@ -165,8 +165,8 @@ class Sample:
         kind = entries.class_ * 3 + entries.actual + 2 * entries.predicted - 1
         fn, fp, tp = np.bincount(kind, amounts[entries.record], 3 * self.size).astype(float).reshape(-1, 3).T
         unanswered = np.zeros(self.size)
-        if self.task.no_answer is not None and not self.task.multilabel:
-            silent = self.outcomes.predicted == self.task.no_answer
+        if self.task.real_classes < self.size and not self.task.multilabel:
+            silent = self.outcomes.predicted >= self.task.real_classes
             unanswered += np.bincount(self.outcomes.actual[silent], amounts[silent], self.size)
         return Quadrants.of(tp, fn, fp, float(amounts.sum()), unanswered)
 
@@ -260,6 +260,11 @@ class Sample:
 
     def with_positive(self, class_: int) -> Sample:
         return replace(self, task=replace(self.task, positive=class_))
+
+    def answered(self, outcomes: Outcomes) -> Floats:
+        """1 for each record, or 0 where the model abstained. An invalid answer is a wrong one."""
+        abstention = self.task.abstention
+        return np.ones(len(outcomes)) if abstention is None else (outcomes.predicted != abstention).astype(float)
 
     def always(self, answer: int) -> Sample:
         return replace(self, outcomes=Outcomes(self.outcomes.actual, np.full(len(self.outcomes), answer)))

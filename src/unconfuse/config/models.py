@@ -14,7 +14,20 @@ from unconfuse.format_names import FORMAT_NAMES
 from unconfuse.model.limits import MAX_CLASSES, MAX_EXPERIMENTS, MAX_LABEL_LENGTH, MAX_ROWS
 
 SWITCHED_OFF = "none"
-_NEED_ROWS = ("slices", "mistakes", "threshold", "min_precision", "min_recall", "answers", "extract", "where", "ignore")
+CROSSED_BY = " × "
+_NEED_ROWS = (
+    "fairness",
+    "min_accuracy",
+    "slices",
+    "mistakes",
+    "threshold",
+    "min_precision",
+    "min_recall",
+    "answers",
+    "extract",
+    "where",
+    "ignore",
+)
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " ", "pipe": "|"}
 
 
@@ -204,18 +217,29 @@ class Experiment(Settings):
     task: Literal["single-label", "binary", "multiclass", "multilabel"] = setting(
         "`multilabel` for several labels a row. The other three all mean one.", "single-label"
     )
+    ordered: bool = setting("The classes are grades, from the lowest to the highest in `classes`.", False)
+    abstain: Annotated[list[Text], BeforeValidator(_as_list)] = setting(
+        "Answers that leave the case to someone else, and are not mistakes.", []
+    )
+    hierarchy: dict[Name, Any] | Text | None = setting(
+        "A map from each parent to its children, which may be parents too, or a file."
+    )
     threshold: Level | dict[Name, Level] | None = setting(
         "A score at or above this is positive. Overrides a predicted column. Multi-label: one, or one per label."
     )
     min_precision: Share | None = setting("Show the threshold that finds the most while reaching this precision.")
     min_recall: Share | None = setting("Show the most precise threshold that reaches this recall.")
+    min_accuracy: Share | None = setting("Show the confidence from which to answer, to hold this accuracy on new data.")
     costs: dict[Name, Cost | dict[Name, Cost]] | None = setting(
         "Of a `false_negative` and a `false_positive`; or by actual class, then predicted class, with a `default`."
     )
     prevalence: Annotated[Level, Field(gt=0, lt=1)] | None = setting(
         "The share of positives expected in production. With `costs`, the verdict and the advised threshold use it."
     )
-    slices: Names = setting("Columns by whose values the results are broken down.", [])
+    slices: Annotated[list[Name | Annotated[list[Name], Field(min_length=1)]], BeforeValidator(_as_list)] = setting(
+        "Columns by whose values the results are broken down. A list within it, such as [race, sex], is crossed.", []
+    )
+    fairness: dict[Name, Name] = setting("For each column, the group that the others' rates are divided by.", {})
     mistakes: int = setting("List up to this many misclassified rows in the HTML and a CSV.", 0, ge=0, le=100_000)
     headline: Name | None = setting("The metric to judge by. By default it is chosen from the data.")
     target: Level | None = setting("The level that the headline metric should reach, such as 0.8 or 80%.")
@@ -234,6 +258,16 @@ class Experiment(Settings):
     header: bool | None = setting("Whether a text file's first line names its columns, where that is unclear.")
     sheet: Name | None = setting("The sheet of a workbook, where several hold predictions.")
 
+    @property
+    def slicings(self) -> dict[str, list[str]]:
+        """The columns of each slice, by its name."""
+        parts = ([each] if isinstance(each, str) else each for each in (*self.slices, *self.fairness))
+        return {CROSSED_BY.join(columns): columns for columns in parts}
+
+    @property
+    def slice_columns(self) -> list[str]:
+        return list(dict.fromkeys(column for columns in self.slicings.values() for column in columns))
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if isinstance(self.classes, list | dict) and not 2 <= len(self.classes) <= MAX_CLASSES:
@@ -250,8 +284,13 @@ class Experiment(Settings):
                 "min_recall",
                 "extract",
                 "ignore",
+                "ordered",
+                "abstain",
+                "hierarchy",
+                "fairness",
+                "min_accuracy",
             ):
-                if getattr(self, key) not in (None, False, []):
+                if getattr(self, key) not in (None, False, [], {}):
                     raise problem(f"`{key}` does not apply to `task: multilabel`. Remove it, or set it to null.", key)
         elif isinstance(self.threshold, dict):
             raise problem("a `threshold` for each label needs `task: multilabel`. Give one number.", "threshold")

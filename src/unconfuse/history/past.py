@@ -135,4 +135,8 @@ def _task_of(result: ExperimentResult, today: Task) -> Task:
         no_answer,
         None if positive is None else today.prevalence,
         result.task == "multilabel",
+        abstention=None if result.abstention is None else number[result.abstention],
+        parents=tuple(result.levels[0].parent_of) if result.levels else None,
+        ordered=result.grading is not None,
+        exchange_rate=result.decision_curve.exchange_rate if result.decision_curve else None,
     )

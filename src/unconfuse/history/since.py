@@ -48,7 +48,9 @@ def _since(past: Past, now: ExperimentResult, summary: ExperimentSummary, usual:
         return [each for each in one.findings if (each.code, by_severity and each.severity) not in seen]
 
     def only_in(one: ExperimentResult, other: ExperimentResult) -> list[str]:
-        return [name for name in one.classes if name not in other.per_class and name != one.no_answer]
+        return [
+            name for name in one.classes if name not in other.per_class and name not in (one.no_answer, one.abstention)
+        ]
 
     return SinceLastRun(
         previous=run and RunStamp(id=run.id, created=run.created, label=run.label),

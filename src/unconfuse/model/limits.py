@@ -1,6 +1,8 @@
 """Input beyond these limits is refused."""
 
 MAX_CLASSES = 50_000
+MAX_GRADES = 1_000
+MAX_LEVELS = 12  # of a hierarchy
 MAX_LABEL_LENGTH = 1_000
 MAX_EXPERIMENTS = 1_000
 MAX_SLICE_VALUES = 1_000

@@ -130,6 +130,15 @@ class Costs:
 
 
 @dataclass(frozen=True)
+class Parents:
+    """One level of a hierarchy."""
+
+    names: list[str]
+    of: tuple[int, ...]  # for each real class
+    fingerprint: str  # of the whole hierarchy, with the classes that have no rows
+
+
+@dataclass(frozen=True)
 class Slicing:
     values: list[str]
     codes: Ints
@@ -176,12 +185,19 @@ class Observations:
     costs: Costs | None = None
     multilabel: bool = False
     no_answer: int | None = None  # the class, always the last, that stands for a missing answer
+    abstention: int | None = None  # the class, just after the real ones, for leaving a case to someone else
+    hierarchy: list[Parents] = field(default_factory=list)  # the nearest level first
+    references: dict[str, str] = field(default_factory=dict)  # by slice, the group that the others are measured against
     groups: Grouping | None = None
     runs: list[str] = field(default_factory=list)  # The records are a block for each, of the same cases in one order.
     folds: Slicing | None = None
     in_row_order: bool = False
     ids: NDArray[np.uint64] | None = None  # hashed
     identify: Callable[[Ints], list[str]] | None = None  # the id or line of chosen records
+
+    @property
+    def real_classes(self) -> list[str]:
+        return self.classes[: self.abstention or self.no_answer]
 
 
 def matching_order(wanted: NDArray[np.uint64], given: NDArray[np.uint64]) -> Ints | None:
@@ -233,6 +249,16 @@ def hash_order(hashes: NDArray[np.uint64]) -> Ints | None:
         return None
     order[unsettled] = order[unsettled][first]
     return order
+
+
+def merged_columns(table: Floats, owners: Sequence[int]) -> Floats:
+    """The sum of each owner's columns."""
+    merged = np.zeros((len(table), max(owners) + 1), table.dtype, order="F")
+    step = max(1, _SLAB * 16 // len(owners)) if table.flags.c_contiguous else len(table)
+    for start in range(0, len(table), step):
+        for column, owner in enumerate(owners):
+            merged[start : start + step, owner] += table[start : start + step, column]
+    return merged
 
 
 def likeliest(values: Floats) -> Ints:

@@ -14,6 +14,7 @@ from unconfuse.wording.phrases import Noun, long_date, quoted, sentences, shorte
 FORMAT = 2
 ALPHA = 0.05
 ERROR_RATES = ("false_negative_rate", "false_positive_rate")  # by which slices are judged, beside the headline
+SCORES_BY_SLICE = ("roc_auc", "observed_to_expected", "ece")
 _INDENTED_UP_TO_CELLS = 500
 
 Amount = int | float  # fractional only under sample weights
@@ -34,6 +35,10 @@ class Record(BaseModel):
 
 def omitted_if_absent() -> Any:
     return Field(None, exclude_if=lambda value: value is None)
+
+
+def omitted_if_empty(empty: object) -> Any:
+    return Field(empty, exclude_if=lambda value: not value)
 
 
 class InputFile(Record):
@@ -59,6 +64,12 @@ class Definition(Record):
     use_when: str
     unit: Unit
     higher_is_better: bool
+    ideal: float | None = omitted_if_absent()  # where both more and less are worse
+
+    def has_worsened(self, before: float, after: float) -> bool:
+        if self.ideal is not None:
+            return abs(after - self.ideal) > abs(before - self.ideal)
+        return (after > before) != self.higher_is_better
 
 
 class Estimate(Record):
@@ -71,6 +82,11 @@ class Estimate(Record):
     runs: list[float | None] | None = omitted_if_absent()  # each run's value; `value` is their mean
     from_runs: float | None = omitted_if_absent()  # the share of the doubt that only more runs would remove
     df: float | None = omitted_if_absent()  # the interval's degrees of freedom, where groups or runs leave few
+
+    @property
+    def times_from_one(self) -> float:
+        """Of a ratio: the factor by which its whole interval lies above or below 1, or else 1."""
+        return max(self.low or 0, 1 / max(self.high, 1e-12) if self.high is not None else 0, 1)
 
 
 class OneAgainstTheRest(Record):
@@ -195,6 +211,8 @@ class SliceResult(Record):
     gaps: dict[str, Difference]  # against all other rows, for the headline and the error rates
     worse_in: list[str]
     too_small: bool
+    rates: dict[str, Estimate] = omitted_if_empty({})  # With `fairness`: the base rate, and those that have ratios.
+    ratios: dict[str, Estimate] = omitted_if_empty({})  # to the reference group
 
 
 class Curve(Record):
@@ -215,8 +233,9 @@ class CalibrationBin(Record):
 
 
 class Calibration(Record):
-    subject: Literal["positive class", "top answer"]
+    subject: Literal["positive class", "top answer", "labels"]
     bins: list[CalibrationBin]
+    by_label: dict[str, Estimate] = omitted_if_empty({})  # observed to expected
 
 
 class OperatingPoint(OneAgainstTheRest):
@@ -260,6 +279,59 @@ class Production(Record):
     costs: CostSummary | None = omitted_if_absent()  # at the expected prevalence
 
 
+class Grading(Record):
+    too_low: list[Amount]  # by one grade, by two, and so on
+    too_high: list[Amount]
+    lean: Estimate  # the share that is too high, less the share that is too low
+
+
+class DecisionCurve(Record):
+    exchange_rate: float  # how many finds a false alarm costs
+    prevalence: float
+    points: list[tuple[float, float]]  # the risk from which to act, and the net benefit
+
+    @property
+    def risk(self) -> float:
+        """From which acting pays."""
+        return self.exchange_rate / (1 + self.exchange_rate)
+
+
+class Level(Record):
+    """The results with each class counted as its ancestor."""
+
+    classes: list[str]  # The experiment's for abstaining and for no answer follow the parents.
+    parent_of: list[int]  # for each of the experiment's real classes
+    fingerprint: str  # of the hierarchy
+    cells: list[tuple[int, int, Amount]]
+    metrics: dict[str, Estimate]
+    from_probabilities: dict[str, Estimate]  # summed by parent
+    per_class: dict[str, ClassResult]
+    confusions: list[Confusion]
+    kept_within: Estimate  # the share of the experiment's mistakes that stay within a parent
+
+    @property
+    def size(self) -> int:
+        return max(self.parent_of) + 1
+
+
+class CutOff(Record):
+    """What answering only from some confidence gives."""
+
+    code: Literal["current", "min-accuracy", "share"]
+    confidence: float | None
+    answered: Amount
+    wrong: Amount
+    coverage: float
+    accuracy: Estimate
+
+
+class Selection(Record):
+    curve: list[tuple[float, float]]  # coverage, accuracy when it answers
+    points: list[CutOff]
+    floor: float | None  # of the accuracy, which a point is shown to hold on new data if any can be
+    rows_needed: int | None  # if none can
+
+
 class Mistake(Record):
     row: str  # its id, or its file and line
     actual: str
@@ -297,6 +369,7 @@ class ExperimentResult(Record):
     positive: str | None
     negative: str | None  # where there are two classes
     no_answer: str | None = None  # the class that stands for a missing answer
+    abstention: str | None = omitted_if_absent()  # the class for leaving a case to someone else
     positive_reason: str
     cells: list[tuple[int, int, Amount]]
     metrics: dict[str, Estimate]
@@ -310,6 +383,11 @@ class ExperimentResult(Record):
     thresholds: list[Thresholds]
     costs: CostSummary | None
     production: Production | None
+    grading: Grading | None = omitted_if_absent()  # where the classes have an order
+    selection: Selection | None = omitted_if_absent()
+    levels: list[Level] = omitted_if_empty([])  # the nearest first
+    references: dict[str, str] = omitted_if_empty({})  # by slice, the group that its ratios are to
+    decision_curve: DecisionCurve | None = omitted_if_absent()
     headline: Headline
     verdict: Verdict
     findings: list[Finding]
@@ -326,8 +404,8 @@ class ExperimentResult(Record):
 
     @property
     def real_classes(self) -> list[str]:
-        """Those that a row can truly have. The class for no answer, if any, comes after them."""
-        return self.classes if self.no_answer is None else self.classes[:-1]
+        """Those that a row can truly have. Any for abstaining and for no answer come after them."""
+        return self.classes[: len(self.classes) - (self.no_answer is not None) - (self.abstention is not None)]
 
 
 class ClassChange(Record):

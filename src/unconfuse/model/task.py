@@ -13,10 +13,14 @@ class Task:
     no_answer: int | None = None  # the class, always the last, that stands for a missing answer
     prevalence: float | None = None  # of the positive class in production, the rate at which costs are counted
     multilabel: bool = False
+    ordered: bool = False  # The classes are grades, the lowest first.
+    abstention: int | None = None  # the class, just after the real ones, for leaving a case to someone else
+    parents: tuple[int, ...] | None = None  # a number for each real class, equal for siblings
+    exchange_rate: float | None = None  # how many finds a false alarm costs
 
     @property
     def real_classes(self) -> int:
-        return len(self.classes) - (self.no_answer is not None)
+        return len(self.classes) - (self.no_answer is not None) - (self.abstention is not None)
 
     @property
     def is_binary(self) -> bool:

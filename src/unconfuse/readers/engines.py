@@ -92,7 +92,7 @@ def counted_in_engine(data: Any, settings: Experiment) -> tuple[Table, dict[str,
         "_unusable": (~is_usable).cast(nw.Int64),
     }
     design, context = _design(frame, sample, roles, settings)
-    by = list(dict.fromkeys([*keys.values(), *map(sample.spelling, settings.slices), *context]))
+    by = list(dict.fromkeys([*keys.values(), *map(sample.spelling, settings.slice_columns), *context]))
     groups = _collected(
         frame.select(*by, **sums).group_by(by).agg(nw.col(*sums).sum()).head(MAX_GROUPS_FROM_AN_ENGINE + 1)
     )

@@ -13,8 +13,11 @@ import numpy as np
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.observations import Amounts, Observations, Reading
+from unconfuse.readers.labels.abstaining import with_abstention, without_abstentions
 from unconfuse.readers.labels.classes import Classes, declared_classes
 from unconfuse.readers.labels.costs import resolve_costs
+from unconfuse.readers.labels.hierarchy import hierarchy_files, resolve_hierarchy
+from unconfuse.readers.labels.order import check_order
 from unconfuse.readers.labels.positive import choose_positive
 from unconfuse.readers.sources import find_sources, legend
 
@@ -59,6 +62,9 @@ def _named(experiments: Sequence[Experiment], opened: dict[int, dict[str | None,
 def _open(settings: Experiment, folder: Path, tables: Mapping[str, "Table"]) -> dict[str | None, Read]:
     try:
         declared, class_files = declared_classes(settings, folder)
+        if declared and settings.abstain and settings.matrix is None:
+            declared = without_abstentions(declared, settings)
+        parent_files = hierarchy_files(settings, folder)
         named = {"predictions": settings.predictions or [], "truth": settings.truth or []}
         given = {role: tables[names[0]] for role, names in named.items() if names and names[0] in tables}
         sources = {role: [] if role in given else find_sources(names, folder, role) for role, names in named.items()}
@@ -66,7 +72,11 @@ def _open(settings: Experiment, folder: Path, tables: Mapping[str, "Table"]) -> 
             sources["predictions"] = find_sources([settings.matrix], folder, "matrix")
     except UnconfuseError as error:
         return {None: partial(_fail, error)}
-    files = [(role, source) for role, found in {**sources, "classes": class_files}.items() for source in found]
+    files = [
+        (role, source)
+        for role, found in {**sources, "classes": class_files, "hierarchy": parent_files}.items()
+        for source in found
+    ]
     before, paths = [source.version() for _, source in files], legend([source for _, source in files])
     hasher = ThreadPoolExecutor(1)
     inputs = hasher.submit(lambda: [source.fingerprint(role) for role, source in files])
@@ -81,6 +91,12 @@ def _open(settings: Experiment, folder: Path, tables: Mapping[str, "Table"]) -> 
         for (_, source), version in zip(files, before, strict=True):
             if source.version() != version:
                 raise UnconfuseError(f"{source.name} changed while it was being read. Run again once it is complete.")
+        if settings.abstain and observations.abstention is None:  # A matrix has it among its classes.
+            observations = with_abstention(observations, np.zeros(len(observations.actual), bool), settings)
+        classes = Classes(observations.real_classes, declared.codes if declared else {})
+        observations = replace(observations, hierarchy=resolve_hierarchy(settings, parent_files, classes))
+        if settings.ordered:
+            check_order(observations.real_classes, declared is not None or isinstance(settings.matrix, list))
         return replace(observations, costs=resolve_costs(settings, observations, declared), reading=reading)
 
     if isinstance(settings.matrix, list):

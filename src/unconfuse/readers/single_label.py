@@ -18,6 +18,7 @@ from unconfuse.readers.columns.probabilities import find_class_columns, labels_w
 from unconfuse.readers.columns.roles import Roles, shared_id, truth_roles, undeclared_count
 from unconfuse.readers.columns.scoring import Scoring
 from unconfuse.readers.labels import mismatches, placeholders
+from unconfuse.readers.labels.abstaining import abstentions, places_that_abstain, with_abstention
 from unconfuse.readers.labels.answers import in_the_truths_terms
 from unconfuse.readers.labels.classes import Classes
 from unconfuse.readers.labels.invalid import bad_label, bad_score, no_answer_name
@@ -49,7 +50,7 @@ def read_single_label(
             if role in own and not (own.has_sequences or table.dtype(own[role]).is_nested())
         )
         own.limited = tuple(role for role in plain if not _is_unlimited(role, declared, settings))
-    each_row = with_ids or scored or bool(settings.slices) or roles.has_sequences
+    each_row = with_ids or scored or bool(settings.slicings) or roles.has_sequences
     loaded, columns = _labelled(tables, declared, settings, each_row, with_ids)
     labelling = resolve_labels(columns, declared)
     if len(columns) == 2:
@@ -102,7 +103,14 @@ def read_single_label(
         in_row_order=loaded.one_row_each,
         ids=loaded.ids,
     )
-    bad = (actual < 0) | (scoring.predicted < 0)
+    bad, unparsed = (actual < 0) | (scoring.predicted < 0), columns[-1].is_unparsed if columns[-1].unparsed else None
+    if settings.abstain:
+        abstains = columns[-1].abstains
+        observations = with_abstention(observations, abstains, settings)
+        bad &= (actual < 0) | ~abstains
+        unparsed, scoring.unscored = (
+            None if each is None else each & ~abstains for each in (unparsed, scoring.unscored)
+        )
     if scoring.unscored is not None and loaded.amounts.rows[scoring.unscored].any():
         if settings.invalid == "stop":
             column, has_answers = (
@@ -119,7 +127,7 @@ def read_single_label(
         loaded,
         settings,
         bad,
-        columns[-1].is_unparsed if columns[-1].unparsed else None,
+        unparsed,
     )
 
 
@@ -197,7 +205,13 @@ def _labelled(
         columns = _without_rowless_labels(columns, loaded.amounts)
     if len(columns) == 2:
         header = loaded.predictions.table.header
-        columns[1] = in_the_truths_terms(columns[0], columns[1], declared, settings, loaded.amounts, header)
+        given = columns[1]
+        answers = given.without(abstentions(given.distinct, settings)) if settings.abstain else given
+        columns[1] = in_the_truths_terms(columns[0], answers, declared, settings, loaded.amounts, header)
+        if settings.abstain:
+            columns[1] = replace(
+                columns[1], abstaining=places_that_abstain(given.distinct, columns[1].unparsed, settings)
+            )
     return loaded, columns
 
 
@@ -247,9 +261,9 @@ def _check_guesses(loaded: Loaded, settings: Experiment, actual: Ints, predicted
         return
     if len(np.unique(keys, axis=0)) == loaded.amounts.rows.sum() and (table.sample(name).cast(str) != "1").any():
         raise UnconfuseError(
-            f"{table.name}: no pair of labels repeats{' within a slice' * bool(settings.slices)}, so `{name}` may say "
-            f"how many cases each row stands for. If so, set `columns: {{count: {name}}}`; if not, `columns: {{count: "
-            "none}`."
+            f"{table.name}: no pair of labels repeats{' within a slice' * bool(settings.slicings)}, so `{name}` may "
+            f"say how many cases each row stands for. If so, set `columns: {{count: {name}}}`; if not, `columns: "
+            "{count: none}`."
         )
 
 

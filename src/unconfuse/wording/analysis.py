@@ -4,6 +4,7 @@ from unconfuse.model.results import Definition
 from unconfuse.wording.numbers import amount, figure, percent, ratio, told_apart, without_point_zero
 from unconfuse.wording.phrases import Noun, capitalised, in_a_sentence, listed, quoted, sentences
 
+WHY_AUC = "No threshold was chosen, and the default of 0.5 does not suit these scores. ROC AUC needs none."
 _MOST_PRICES = 6
 _RULES = {
     "current": "Current",
@@ -68,10 +69,20 @@ def against_target(metric: Definition, value: float | None, target: float, met: 
     return f"{metric.name} of {told_apart(value, target, metric.unit)[0]} {'meets' if met else 'misses'} {goal}{doubt}."
 
 
-def prices(costs: dict[tuple[str, str], float], default: float, positive: str | None, negative: str | None) -> str:
+def prices(
+    costs: dict[tuple[str, str], float],
+    default: float,
+    positive: str | None,
+    negative: str | None,
+    abstention: str | None,
+) -> str:
     if positive is not None and negative is not None and all(actual != answer for actual, answer in costs):
         miss, alarm = costs.get((positive, negative), default), costs.get((negative, positive), default)
-        return f"A miss costs {amount(miss)} and a false alarm {amount(alarm)}."
+        aside = costs.get((positive, abstention or ""))
+        return sentences(
+            f"A miss costs {amount(miss)} and a false alarm {amount(alarm)}.",
+            aside is not None and f"Abstaining costs {amount(aside)}.",
+        )
     dearest = sorted(costs.items(), key=lambda item: -item[1])
     each = [
         f"{amount(cost)} for answering {quoted(answer)} to {quoted(actual)}"

@@ -3,7 +3,8 @@
 from math import floor, log10
 from typing import Literal
 
-Unit = Literal["share", "area", "coefficient", "amount"]  # 94.6%, 0.946, −1 to 1, and 0 or more
+Unit = Literal["share", "area", "coefficient", "amount", "number"]  # 94.6%, 0.946, −1 to 1, 0 or more, and any
+UNBOUNDED = ("amount", "number")
 
 UNDEFINED = "undefined"
 _NOISE = 1e-13  # what summing weights in floating point can leave behind
@@ -56,7 +57,7 @@ def figure(value: float | None, unit: Unit, extra_digits: int = 0) -> str:
         return UNDEFINED
     if unit == "share":
         return percent(value, 1 + extra_digits)
-    if unit == "amount":
+    if unit in UNBOUNDED:
         return amount(value, 3 + extra_digits)
     if min(abs(value), abs(abs(value) - 1)) < _NOISE:
         return _signs(str(round(value)))

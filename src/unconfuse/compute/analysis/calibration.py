@@ -3,9 +3,12 @@
 import numpy as np
 
 from unconfuse.compute.inference.intervals import bin_intervals
-from unconfuse.compute.inference.reliability import BINS, has_claims, positive_probability, reliability
+from unconfuse.compute.inference.reliability import BINS, has_claims, one_label, positive_probability, reliability
+from unconfuse.compute.metrics.kinds.risk import OBSERVED_TO_EXPECTED
 from unconfuse.compute.sample import Sample
 from unconfuse.model.results import Calibration, CalibrationBin, Estimate
+
+_MOST_LABELS_CHECKED_SINGLY = 1_000
 
 
 def calibration(sample: Sample) -> Calibration | None:
@@ -21,4 +24,8 @@ def calibration(sample: Sample) -> Calibration | None:
         )
         for index in np.flatnonzero(mass).tolist()
     ]
+    if sample.task.multilabel:  # One label's excess can hide another's shortfall, so each is also checked alone.
+        labels = sample.counted.present.tolist() if sample.size <= _MOST_LABELS_CHECKED_SINGLY else []
+        ratios = {sample.task.classes[each]: OBSERVED_TO_EXPECTED.estimate(one_label(sample, each)) for each in labels}
+        return Calibration(subject="labels", bins=bins, by_label=ratios)
     return Calibration(subject="top answer" if positive_probability(sample) is None else "positive class", bins=bins)

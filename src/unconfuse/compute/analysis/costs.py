@@ -32,5 +32,7 @@ def cost_summary(rows: Sample) -> CostSummary:
         constant_answer=task.classes[answer],
         constant_total=constant_total,
         constant_per_thousand=1000 * constant_total / sample.total,
-        prices=words.prices(listed, task.costs.default, task.name(task.positive), task.name(task.negative)),
+        prices=words.prices(
+            listed, task.costs.default, *map(task.name, (task.positive, task.negative, task.abstention))
+        ),
     )

@@ -11,6 +11,10 @@ from unconfuse.compute.analysis.costs import as_tested, cost_summary
 from unconfuse.compute.analysis.curves import curves
 from unconfuse.compute.analysis.evaluated import Evaluated
 from unconfuse.compute.analysis.headline import choose_headline
+from unconfuse.compute.analysis.kinds.grades import grading
+from unconfuse.compute.analysis.kinds.groups import by_group
+from unconfuse.compute.analysis.kinds.hierarchy import levels
+from unconfuse.compute.analysis.kinds.risk import decision_curve, exchange_rate
 from unconfuse.compute.analysis.mistakes import list_mistakes
 from unconfuse.compute.analysis.production import production
 from unconfuse.compute.analysis.slices import beside_the_headline, slice_results, split
@@ -33,6 +37,7 @@ _MOST_PROBABILITIES_KEPT = 5_000_000
 def evaluate(observations: Observations, settings: Experiment, *, paired: bool = False) -> Evaluated:
     """`paired` keeps what a row-by-row comparison of the score metrics needs, which is far less than the scores."""
     rows = Sample.of(observations, _task(observations, settings))
+    rows = replace(rows, task=replace(rows.task, exchange_rate=exchange_rate(rows, settings.threshold)))
     result = _result(rows, observations, settings)
     defined = [METRICS[name] for name, estimate in result.metrics.items() if estimate.value is not None]
     measurements = {each.id: measure(each.estimator, rows).compact() for each in defined if each.needs_rows and paired}
@@ -46,14 +51,24 @@ def evaluate(observations: Observations, settings: Experiment, *, paired: bool =
 
 
 def _task(seen: Observations, settings: Experiment) -> Task:
-    return Task(seen.classes, seen.positive, seen.costs, seen.no_answer, settings.prevalence, seen.multilabel)
+    return Task(
+        seen.classes,
+        seen.positive,
+        seen.costs,
+        seen.no_answer,
+        settings.prevalence,
+        seen.multilabel,
+        settings.ordered,
+        seen.abstention,
+        seen.hierarchy[0].of if seen.hierarchy else None,
+    )
 
 
 def _result(rows: Sample, seen: Observations, settings: Experiment) -> ExperimentResult:
     sample, task, reading, metrics = rows.counted, rows.task, seen.reading, estimates(rows)
     noun = Noun.of(settings.noun, _descriptions(settings, task.classes))
     noun = replace(noun, counts="weight" if sample.amounts.weighted else "runs" if seen.runs else "rows")
-    headline = choose_headline(sample, metrics, settings, noun)
+    headline = choose_headline(rows, metrics, settings, noun, has_answers="predicted" in reading.columns)
     result = ExperimentResult(
         name=settings.name,
         task="multilabel" if task.multilabel else "single-label",
@@ -77,13 +92,18 @@ def _result(rows: Sample, seen: Observations, settings: Experiment) -> Experimen
         shown=_shown(rows, headline.metric, is_sliced=bool(seen.slices)),
         per_class=class_results(rows),
         confusions=confusions(sample),
-        slices=slice_results(rows, seen.slices, METRICS[headline.metric]),
+        slices=by_group(rows, seen, slice_results(rows, seen.slices, METRICS[headline.metric])),
         mistakes=list_mistakes(rows, seen.identify, settings.mistakes),
         curves=curves(rows),
         calibration=calibration(rows),
         thresholds=threshold_tables(rows, settings),
         costs=cost_summary(as_tested(rows.condensed)) if task.costs else None,
         production=production(rows.condensed, metrics, settings.prevalence),
+        abstention=task.name(task.abstention),
+        levels=levels(rows, seen.hierarchy),
+        references=seen.references,
+        grading=grading(rows),
+        decision_curve=decision_curve(rows),
         headline=headline,
         verdict=UNJUDGED,
         findings=[],
@@ -101,7 +121,11 @@ def _result(rows: Sample, seen: Observations, settings: Experiment) -> Experimen
 
 
 def _shown(rows: Sample, headline: str, is_sliced: bool) -> dict[Place, list[str]]:
-    applicable = [metric for metric in METRICS.values() if metric.applies(rows) and metric.judges_the_model]
+    applicable = [
+        metric
+        for metric in METRICS.values()
+        if metric.applies(rows) and metric.judges_the_model and metric.is_shown(rows)
+    ]
     main = list(dict.fromkeys([headline, *(metric.id for metric in applicable if metric.leads(rows))]))
     rest = [metric for metric in applicable if metric.id not in main]
     return {
@@ -133,6 +157,7 @@ def _recorded(settings: Experiment) -> dict[str, Any]:
     recorded = settings.model_dump(
         mode="json", exclude_unset=True, exclude={"name", "predictions", "truth", "matrix", "card", "descriptions"}
     )
-    if isinstance(settings.classes, str):
-        recorded["classes"] = PurePath(settings.classes).name
+    for key in ("classes", "hierarchy"):
+        if isinstance(recorded.get(key), str):
+            recorded[key] = PurePath(recorded[key]).name
     return recorded | {"invalid": settings.invalid}

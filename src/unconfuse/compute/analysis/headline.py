@@ -1,5 +1,6 @@
 """The metric to judge by, and how it stands against a target."""
 
+from unconfuse.compute.analysis.kinds.risk import wastes_its_scores
 from unconfuse.compute.metrics.catalogue import METRICS
 from unconfuse.compute.metrics.record import Metric
 from unconfuse.compute.sample import Sample
@@ -10,10 +11,12 @@ from unconfuse.wording import analysis as words
 from unconfuse.wording.phrases import Noun, listed
 
 
-def _suited(sample: Sample, noun: Noun) -> tuple[str, str]:
+def _suited(sample: Sample, noun: Noun, default_cut_is_poor: bool) -> tuple[str, str]:
     task, support = sample.task, sample.mass.support
     if priced := next((metric for metric in METRICS.values() if metric.suits(sample)), None):
         return priced.id, words.why_priced(priced.why, task.prevalence if task.costs else None)
+    if default_cut_is_poor:
+        return "roc_auc", words.WHY_AUC
     if task.multilabel:
         return "macro_f1", words.why_macro_f1(noun)
     if len(sample.present) < 2 or not sample.imbalanced:
@@ -25,8 +28,12 @@ def _suited(sample: Sample, noun: Noun) -> tuple[str, str]:
     return "balanced_accuracy", words.why_balanced_accuracy(*uneven, dominates, task.positive == sample.largest)
 
 
-def choose_headline(sample: Sample, metrics: dict[str, Estimate], settings: Experiment, noun: Noun) -> Headline:
-    suited, why = _suited(sample, noun)
+def choose_headline(
+    rows: Sample, metrics: dict[str, Estimate], settings: Experiment, noun: Noun, has_answers: bool
+) -> Headline:
+    """It `has_answers` if the model gave its own, and not only scores."""
+    default_cut_is_poor = not has_answers and settings.threshold is None and wastes_its_scores(rows, metrics)
+    suited, why = _suited(rows.counted, noun, default_cut_is_poor)
     chosen, target = settings.headline or suited, settings.target
     if chosen not in metrics:
         raise UnconfuseError(
@@ -35,6 +42,12 @@ def choose_headline(sample: Sample, metrics: dict[str, Estimate], settings: Expe
             setting="headline",
         )
     metric, estimate = METRICS[chosen], metrics[chosen]
+    if metric.ideal is not None:
+        raise UnconfuseError(
+            f"`headline` is {chosen}, which is best at {metric.ideal:g}, and so cannot rank models. Hold it between "
+            "a `min` and a `max` in a gate.",
+            setting="headline",
+        )
     if chosen != suited:
         why = words.why_chosen(metric.definition, METRICS[suited].definition, why)
     if target is None:

@@ -15,6 +15,8 @@ def list_mistakes(rows: Sample, identify: Callable[[Ints], list[str]] | None, mo
         return []
     outcomes = rows.outcomes
     wrong = np.flatnonzero(~outcomes.right)
+    if rows.task.abstention is not None:
+        wrong = wrong[outcomes.predicted[wrong] != rows.task.abstention]
     if not len(wrong):
         return []
     certainty, sureness = _certainty(rows, wrong)

@@ -18,6 +18,7 @@ def worked_example(rows: Sample, result: ExperimentResult) -> Example:
     sample, task = rows.counted, rows.task
     partly_found = sample.weakest_first[sample.mass.tp[sample.weakest_first] > 0]  # so that every count plays a part
     chosen = task.positive if task.positive is not None else partly_found[0] if len(partly_found) else sample.largest
+    in_the_open = {*result.shown["main"], *result.shown["scores"]}
     sums = [
         Sums(
             metric.id,
@@ -26,7 +27,7 @@ def worked_example(rows: Sample, result: ExperimentResult) -> Example:
             is_averaged=isinstance(metric.estimator, OverRankings) and len(rankings(rows)) > 1,
         )
         for name, estimate in result.metrics.items()
-        if (metric := METRICS[name]).worked_from and estimate.value is not None
+        if (metric := METRICS[name]).worked_from and estimate.value is not None and name in in_the_open
     ]
     prevalence = task.prevalence if task.costs else None
     return Example(result, lambda name: METRICS[name].definition, task.classes[chosen], sample.right, sums, prevalence)

@@ -16,7 +16,13 @@ from unconfuse.compute.sample import SMALL_SAMPLE, Sample
 from unconfuse.model.observations import Amounts, Flags, Floats, Ints
 from unconfuse.wording.numbers import Unit
 
-_RANGES: dict[Unit, tuple[float, float]] = {"share": (0, 1), "area": (0, 1), "coefficient": (-1, 1), "amount": (0, inf)}
+_RANGES: dict[Unit, tuple[float, float]] = {
+    "share": (0, 1),
+    "area": (0, 1),
+    "coefficient": (-1, 1),
+    "amount": (0, inf),
+    "number": (-inf, inf),
+}
 # An outcome that was never seen may still be worth Z² rows, as in Wilson's interval for 0 of n.
 # They are handed out in doses, each to the class where it matters most.
 _DOSES = 4

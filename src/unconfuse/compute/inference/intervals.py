@@ -1,7 +1,7 @@
 """Every interval of one model's figures. The sample's design says how its records vary."""
 
 from dataclasses import replace
-from math import hypot, isnan, log
+from math import isnan
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from unconfuse.compute.inference.design import Allowance, clumps, mean_sums, pul
 from unconfuse.compute.inference.estimators import ONE_OF_EACH, Estimator, OneClass, Quantity
 from unconfuse.compute.inference.measurement import Measurement
 from unconfuse.compute.inference.ranking import rankings
-from unconfuse.compute.inference.reliability import BINS, claims, reliability
+from unconfuse.compute.inference.reliability import BINS, claims, pooled_labels, reliability
 from unconfuse.compute.inference.score_estimators import OverRankings
 from unconfuse.compute.inference.shares import Z, proportion_bounds
 from unconfuse.compute.inference.weights import heaviest
@@ -139,6 +139,7 @@ def ranking_intervals(estimator: OverRankings, rows: Sample) -> dict[int, Estima
 
 def bin_intervals(rows: Sample) -> Intervals:
     """How often the claims in each bin of the calibration came true."""
+    rows = pooled_labels(rows) if rows.task.multilabel else rows
     table = reliability(rows)
     size = effective_size(table.amounts.mass, table.amounts.squares)
     if rows.design.units:
@@ -149,14 +150,6 @@ def bin_intervals(rows: Sample) -> Intervals:
         size = size / Allowance.of(sums).stretch[:BINS]
     observed = np.minimum(divide(table.observed, table.amounts.mass), 1)
     return observed, *proportion_bounds(observed, size)
-
-
-def ratio_distances(top: tuple[float, float, float], bottom: tuple[float, float, float]) -> tuple[float, float]:
-    """How far down and up the log of a ratio may lie, from the value and bounds of two independent figures above 0."""
-    (top_down, top_up), (bottom_down, bottom_up) = (
-        (log(value / max(low, 1e-100)), log(high / value)) for value, low, high in (top, bottom)
-    )
-    return hypot(top_down, bottom_up), hypot(top_up, bottom_down)
 
 
 def independent_rows(result: ExperimentResult) -> float:

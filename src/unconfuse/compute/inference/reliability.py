@@ -4,10 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from unconfuse.compute.outcomes import Outcomes
 from unconfuse.compute.sample import Sample, shared
-from unconfuse.model.observations import PROBABILITY_ROUNDING, Amounts, Flags, Floats, Ints, likeliest, sum_by
+from unconfuse.model.observations import PROBABILITY_ROUNDING, Amounts, Flags, Floats, Ints, Scores, likeliest, sum_by
+from unconfuse.model.task import Task
 
 BINS = 10
+_YES_OR_NO = Task(["no", "yes"], positive=1)
 
 
 @shared
@@ -28,16 +31,41 @@ def _top_answers(sample: Sample) -> Ints:
     return likeliest(sample.scores.probabilities)
 
 
+@shared
+def pooled_labels(sample: Sample) -> Sample:
+    """A multi-label sample as one of two classes, with a record for each label of each row, label by label."""
+    table, amounts, design = sample.scores.probabilities, sample.amounts, sample.design
+    assert table is not None
+    actual = sample.outcomes.actual.T.toarray().ravel()
+    if amounts.one_each and not design.units:
+        amounts = Amounts.ones(table.size)
+    else:
+        each_row = np.tile(np.arange(len(table)), table.shape[1])
+        amounts, design = amounts[each_row], design[each_row]
+    return Sample(_YES_OR_NO, Outcomes(actual, actual), amounts, Scores(table.ravel("F")), design)
+
+
+def one_label(sample: Sample, label: int) -> Sample:
+    assert sample.scores.probabilities is not None
+    actual, scores = sample.outcomes.members(label).view(np.int8), Scores(sample.scores.probabilities[:, label])
+    return Sample(_YES_OR_NO, Outcomes(actual, actual), sample.amounts, scores, sample.design)
+
+
+def by_record(sample: Sample, pulls: Floats) -> Floats:
+    """From a pull for each claim. A row's labels are not independent, so theirs are summed."""
+    return pulls.reshape(-1, len(sample.outcomes)).sum(axis=0) if sample.task.multilabel else pulls
+
+
 def has_claims(sample: Sample) -> bool:
     scores = sample.scores
-    has_any = (
-        scores.probabilities is not None or scores.confidence is not None or positive_probability(sample) is not None
-    )
-    return has_any and not sample.task.multilabel
+    if sample.task.multilabel:
+        return scores.probabilities is not None and positive_probability(pooled_labels(sample)) is not None
+    return scores.probabilities is not None or scores.confidence is not None or positive_probability(sample) is not None
 
 
 def claims(sample: Sample) -> tuple[Floats, Flags]:
     """The probability that the model put on something in each row, and whether that came true."""
+    sample = pooled_labels(sample) if sample.task.multilabel else sample
     actual, scores = sample.outcomes.actual, sample.scores
     if (probability := positive_probability(sample)) is not None:
         return probability, actual == sample.task.positive
@@ -58,6 +86,8 @@ class Reliability:
 
 @shared
 def reliability(sample: Sample) -> Reliability:
+    if sample.task.multilabel:
+        return reliability(pooled_labels(sample))
     claimed, happened = claims(sample)
     bin_of, amounts = np.zeros(len(claimed), np.int8), sample.amounts
     for edge in range(1, BINS):  # closed on the right

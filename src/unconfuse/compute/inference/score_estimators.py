@@ -13,7 +13,7 @@ from unconfuse.compute.arithmetic import divide, effective_size
 from unconfuse.compute.inference.estimators import Estimator, bounds_of
 from unconfuse.compute.inference.measurement import Measurement
 from unconfuse.compute.inference.ranking import Column, Ranking, over_classes, rankings
-from unconfuse.compute.inference.reliability import claims, reliability
+from unconfuse.compute.inference.reliability import by_record, claims, reliability
 from unconfuse.compute.inference.shares import Z, proportion_bounds, unseen_share, wilson
 from unconfuse.compute.sample import SMALL_SAMPLE, Sample, shared
 from unconfuse.model.observations import Amounts, Floats, looked_up
@@ -96,7 +96,8 @@ class CalibrationError(FromScores):
         share = divide(table.claimed, mass, 0.0)
         noise = np.sqrt(np.maximum(share * (1 - share), 0) * table.amounts.squares)
         bias = float(np.where(np.abs(gaps) < Z * noise, np.minimum(np.abs(gaps), noise), 0).sum()) / bottom
-        return replace(_centred(figures, top, bottom), bias=bias)
+        centred = _centred(figures, top, bottom)
+        return replace(centred, pull=by_record(sample, centred.pull), bias=bias)
 
     def bounds(self, sample: Sample) -> tuple[float, float]:
         measurement = self.measure(sample)

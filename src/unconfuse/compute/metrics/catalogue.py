@@ -4,6 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 from unconfuse.compute.inference.score_estimators import OverRankings
 from unconfuse.compute.metrics.cost import COST
+from unconfuse.compute.metrics.kinds.abstention import ABSTENTION_METRICS
+from unconfuse.compute.metrics.kinds.fairness import RATIOS
+from unconfuse.compute.metrics.kinds.grades import GRADE_METRICS
+from unconfuse.compute.metrics.kinds.hierarchy import PARENT_ACCURACY
+from unconfuse.compute.metrics.kinds.risk import LIKELIHOOD_RATIOS, NET_BENEFIT, RISK_METRICS
 from unconfuse.compute.metrics.matrix import ACCURACY, MATRIX_METRICS
 from unconfuse.compute.metrics.multi_label import MULTI_LABEL_METRICS
 from unconfuse.compute.metrics.record import Metric
@@ -12,10 +17,19 @@ from unconfuse.compute.metrics.votes import MAJORITY_VOTE
 from unconfuse.compute.sample import Sample
 from unconfuse.model.results import Estimate
 
-METRICS: dict[str, Metric] = {
-    metric.id: metric
-    for metric in (ACCURACY, MAJORITY_VOTE, *MATRIX_METRICS, *MULTI_LABEL_METRICS, COST, *SCORE_METRICS)
-}
+# Where several suit a task, the first is its headline.
+_LISTS = (
+    [ACCURACY, MAJORITY_VOTE, PARENT_ACCURACY, COST],
+    GRADE_METRICS,
+    ABSTENTION_METRICS,
+    MATRIX_METRICS,
+    MULTI_LABEL_METRICS,
+    [*LIKELIHOOD_RATIOS, NET_BENEFIT],
+    SCORE_METRICS,
+    RISK_METRICS,
+    RATIOS,
+)
+METRICS: dict[str, Metric] = {metric.id: metric for each in _LISTS for metric in each}
 HEADLINE_CHOICES = [name for name, metric in METRICS.items() if metric.judges_the_model]
 
 

@@ -18,37 +18,30 @@ def _cost_of_rows(sample: Sample, outcomes: Outcomes) -> tuple[Floats, Floats]:
     return sample.task.costs.of(outcomes.actual, outcomes.predicted), np.ones(len(outcomes))
 
 
-AVERAGE_COST = Ratio(_cost_of_rows)
-
-
 @dataclass(frozen=True)
-class _CostInUse(Ratio):
-    """With a prevalence, the positives' mean cost and the others' are mixed at that rate and not at the test set's."""
+class AtPrevalence(Ratio):
+    """A mean. With a prevalence, the positives' mean and the others' are mixed at that rate, not the test set's."""
+
+    def _among(self, positives: bool) -> Ratio:
+        def parts(sample: Sample, outcomes: Outcomes) -> tuple[Floats, Floats]:
+            within = (outcomes.actual == sample.task.positive) == positives
+            return self.parts(sample, outcomes)[0] * within, within.astype(float)
+
+        return Ratio(parts)
 
     def _strata(self, sample: Sample) -> list[tuple[float, Ratio]]:
         prevalence = sample.task.prevalence
         if prevalence is None:
-            return [(1.0, AVERAGE_COST)]
-        return [(prevalence, _COST_OF_POSITIVES), (1 - prevalence, _COST_OF_OTHERS)]
+            return [(1.0, Ratio(self.parts))]
+        return [(prevalence, self._among(True)), (1 - prevalence, self._among(False))]
 
     def sums(self, sample: Sample) -> tuple[float, float]:
         if sample.task.prevalence is None:
-            return AVERAGE_COST.sums(sample)
+            return super().sums(sample)
         return sum(share * each.value(sample) for share, each in self._strata(sample)) * sample.total, sample.total
 
     def after(self, sample: Sample, outcomes: Outcomes, change: Floats) -> Floats:
         return np.asarray(sum(share * each.after(sample, outcomes, change) for share, each in self._strata(sample)))
-
-
-def _among(positives: bool) -> Ratio:
-    def parts(sample: Sample, outcomes: Outcomes) -> tuple[Floats, Floats]:
-        within = (outcomes.actual == sample.task.positive) == positives
-        return _cost_of_rows(sample, outcomes)[0] * within, within.astype(float)
-
-    return Ratio(parts)
-
-
-_COST_OF_POSITIVES, _COST_OF_OTHERS = _among(True), _among(False)
 
 
 def cheapest_answer(sample: Sample) -> int:
@@ -78,7 +71,7 @@ COST = Metric(
     question="What do its mistakes cost, on average?",
     formula="sum of each cell's count × cost over n",
     use_when="each kind of mistake has a known price",
-    estimator=_CostInUse(_cost_of_rows),
+    estimator=AtPrevalence(_cost_of_rows),
     undefined_when="`prevalence` needs both positive and other rows",
     applies=_has_costs,
     leads=_has_costs,

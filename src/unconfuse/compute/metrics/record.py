@@ -52,13 +52,16 @@ class Metric(Quantity):
     use_when: str
     applies: Condition = single_label
     leads: Condition = no_task  # is in the main table
+    is_shown: Condition = any_task  # in documents; results.json has it wherever it applies
     suits: Condition = no_task  # is the headline by default, because it prices every kind of mistake
     why: str = ""  # it then is
     worked_from: str | None = None  # Its estimator's sums are shown as a formula, under "From the ...".
     depends_on: Callable[[ExperimentResult], object] = lambda _: None  # Results compare only if this is the same.
+    ratio_of: str | None = None  # It is a slice's rate over the reference group's, and no experiment has it.
     yardstick: Yardstick | None = shuffled
     undefined_when: str = "there are no rows"
     higher_is_better: bool = True
+    ideal: float | None = None  # where both more and less are worse, so that it has no rise or fall to judge
     averages_classes: bool = False  # with each counting the same
     aspect: str | None = None  # "The scores ... worse", if a fall in it is a finding of its own
     matters: bool = False  # A large change in it counts in a decision, beside the headline.
@@ -82,6 +85,7 @@ class Metric(Quantity):
             use_when=self.use_when,
             unit=self.unit,
             higher_is_better=self.higher_is_better,
+            ideal=self.ideal,
         )
 
     @property

@@ -93,7 +93,7 @@ def by_usual_name(role: str, header: Iterable[str], table: Table, *, sure_only: 
 
 def is_about_rows(name: str, settings: Experiment) -> bool:
     """Whether a column selects, slices or groups the rows, going by the config and its name."""
-    named = named_columns(settings, DESIGN_NAMES) | set(map(column_key, (*settings.slices, *settings.where)))
+    named = named_columns(settings, DESIGN_NAMES) | set(map(column_key, (*settings.slice_columns, *settings.where)))
     return column_key(name) in named or has_a_design_name(name)
 
 

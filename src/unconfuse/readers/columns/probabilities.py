@@ -80,7 +80,7 @@ def find_class_columns(table: Table, roles: Roles, settings: Experiment, classes
         return None
     families: dict[str, dict[str, str]] = {}
     for column in roles.free(table):
-        for family, label in name_readings(column) if column not in settings.slices else ():
+        for family, label in name_readings(column) if column not in settings.slice_columns else ():
             families.setdefault(family, {})[label] = column
     match = _Matcher(classes)
     candidates = []
@@ -186,6 +186,15 @@ def columns_in_class_order(table: Table, columns: ClassColumns, classes: Classes
             raise UnconfuseError(f"{table.name}: the probability column `{column}` {problem}.", setting="columns")
         ordered[index] = column
     return ordered
+
+
+def of_merged_classes(columns: ClassColumns, codes: Classes, owners: list[int]) -> dict[str, int]:
+    """Each column's class, if the columns are named after codes, and some of those are merged."""
+    match = _Matcher(codes)
+    places = [at for label in columns.by_label if (at := match(label)) is not None]
+    own = [owners[at] for at in places]
+    fits = len(columns.by_label) == len(set(places)) > len(set(own)) == len(set(owners))
+    return dict(zip(columns.by_label.values(), own, strict=True)) if fits else {}
 
 
 def list_positions(classes: Classes, width: int, has_answers: bool) -> list[int]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
-from unconfuse.model.observations import PROBABILITY_ROUNDING, Flags, Floats, Ints, Scores, likeliest
+from unconfuse.model.observations import PROBABILITY_ROUNDING, Flags, Floats, Ints, Scores, likeliest, merged_columns
 from unconfuse.readers.columns import probabilities
 from unconfuse.readers.columns.missing import missing_column
 from unconfuse.readers.columns.number_tables import read_by_class, read_columns, read_lists
@@ -153,8 +153,12 @@ class Scoring:
 
     def _use_probabilities(self, class_columns: ClassColumns | None, declared: bool) -> str:
         table, classes = self.records.table, self.classes
-        if class_columns:
-            ordered = probabilities.columns_in_class_order(table, class_columns, classes)
+        codes, owners = Classes(list(classes.codes), declared=True), list(classes.codes.values())
+        is_merged = classes.declared and len(codes.names) > len(classes.names)
+        if class_columns and is_merged and (own := probabilities.of_merged_classes(class_columns, codes, owners)):
+            values, owners = read_columns(self.records, list(own)), list(own.values())
+        elif class_columns:
+            ordered, is_merged = probabilities.columns_in_class_order(table, class_columns, classes), False
             present = [name for name in ordered if name]
             if len(present) < len(ordered) > 2:
                 lacking = [name for name, column in zip(classes.names, ordered, strict=True) if not column]
@@ -164,28 +168,38 @@ class Scoring:
                 self._use_score(values[:, 0], present[0], declared, ordered.index(present[0]))
                 return "score"
         elif "classes" in self.records.roles:
-            values = read_by_class(self.records, classes.find, len(classes.names))
+            listed = codes if is_merged else classes
+            values = read_by_class(self.records, listed.find, len(listed.names))
         else:
             values = read_lists(self.records, self.records.roles["probabilities"])
-            positions = probabilities.list_positions(classes, values.shape[1], self.predicted is not None)
+            is_merged = is_merged and values.shape[1] == len(codes.names)
+            positions = probabilities.list_positions(
+                codes if is_merged else classes, values.shape[1], self.predicted is not None
+            )
             values = values if positions == sorted(positions) else values[:, positions]
         name = str(class_columns or self.records.roles["probabilities"])
         if _are_logits(values, name):
             values = _softmax(values)
             self.notes.append(f"`{name}` holds logits, which softmax turned into probabilities.")
-        self._accept_probabilities(values, declared, by_position=class_columns is None)
+        self._accept_probabilities(values, declared, class_columns is None, owners if is_merged else None)
         return "probabilities"
 
-    def _accept_probabilities(self, values: Floats, declared: bool, by_position: bool) -> None:
+    def _accept_probabilities(
+        self, values: Floats, declared: bool, by_position: bool, owners: list[int] | None
+    ) -> None:
+        """`owners` has the class of each column, where `classes` merges several."""
         with np.errstate(invalid="ignore", over="ignore"):
             totals = values.sum(axis=1, dtype=float)
         scored = np.isfinite(totals)
         if not scored.any():
             raise UnusableError("holds no row of numbers. Name the right columns with `columns`.")
-        winners = likeliest(values)
         off = scored & (
             (np.abs(totals - 1) > probabilities.sum_tolerance(values)) | (values.min(axis=1) < -PROBABILITY_ROUNDING)
         )
+        if owners:
+            values = merged_columns(values, owners)
+            self.notes.append("The probabilities of classes that `classes` merges were added up.")
+        winners = likeliest(values)
         if off.any():
             record = int(off.argmax())
             fix = "Divide percentages by 100." if abs(totals[record] - 100) < 2 else "Give every class's probability."

@@ -9,6 +9,7 @@ from unconfuse.errors import UnconfuseError
 from unconfuse.model.observations import Flags, Ints, Observations, Slicing
 from unconfuse.readers.columns.names import is_id_name
 from unconfuse.readers.columns.roles import Roles
+from unconfuse.readers.rows.crossing import crossed, references
 from unconfuse.readers.rows.design import Design, find_design
 from unconfuse.readers.rows.loading import Loaded
 from unconfuse.readers.rows.pooling import check_repeats_are_no_grid
@@ -76,13 +77,15 @@ def finished(
         columns=reading.columns | design.columns,
         notes=reading.notes + design.notes,
     )
+    slices = _slices(observations, loaded, settings, design)
     return replace(
         observations,
         reading=reading,
         groups=design.groups,
         runs=design.runs.names if design.runs else [],
         folds=design.folds,
-        slices=_slices(observations, loaded, settings, design),
+        slices=slices,
+        references=references(settings, slices, observations.amounts),
         identify=RowNames.of(loaded, design) if settings.mistakes else None,
     )
 
@@ -107,4 +110,9 @@ def _slices(observations: Observations, loaded: Loaded, settings: Experiment, de
             is_id = is_id_name(column, settings) and column != design.columns.get("fold")
             check_names_no_rows(slices, name, records.table.name, observations.amounts, is_id, design.copies)
             result[name] = slices
-    return result
+    for name, columns in settings.slicings.items():
+        if len(columns) > 1 and result.keys() >= set(columns):
+            result[name] = crossed([result[column] for column in columns], name)
+            table_name = loaded.slice_source(columns[0])[0].table.name
+            check_names_no_rows(result[name], name, table_name, observations.amounts, False, design.copies)
+    return {name: result[name] for name in settings.slicings if name in result}

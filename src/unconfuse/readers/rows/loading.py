@@ -84,7 +84,7 @@ class Loaded:
 
     def slices(self, settings: Experiment, chosen: Ints | None) -> dict[str, Slicing]:
         result = {}
-        for name in settings.slices:
+        for name in settings.slice_columns:
             records = self.slice_source(name)[0]
             column, amounts = records.frame[_SLICE + name], self.amounts
             if chosen is not None:
@@ -107,7 +107,7 @@ def add_row_roles(
     if with_ids:
         first_roles.add("id", own_id(first, first_roles, settings))
     add_design_roles(tables, settings, labels)
-    for name in settings.slices:
+    for name in settings.slice_columns:
         table, roles = next((pair for pair in tables if pair[0].has(name)), tables[0])
         roles.columns[_SLICE + name] = table.spelling(name)
 

@@ -90,7 +90,7 @@ def covers_the_same_cases(name: str, table: Table, truth: Table | None, settings
 
 def _unexplained(table: Table, settings: Experiment) -> list[str]:
     """The columns that the config gives no part, and does not select or slice by."""
-    keys = named_columns(settings) | set(map(column_key, (*settings.where, *settings.slices)))
+    keys = named_columns(settings) | set(map(column_key, (*settings.where, *settings.slice_columns)))
     labels = re.compile("|".join((*USUAL_NAMES["actual"], *USUAL_NAMES["predicted"])))
     return [name for name in table.header if (key := column_key(name)) not in keys and not labels.fullmatch(key)]
 

@@ -37,6 +37,7 @@ class Labels:
     place_of: Callable[[int], str]
     unparsed: frozenset[int] = frozenset()  # the places in `distinct` of texts that name no class
     notes: tuple[str, ...] = ()
+    abstaining: frozenset[int] = frozenset()  # the places of answers that `abstain` lists
 
     def without(self, texts: Collection[str]) -> "Labels":
         """With these texts as no answer, so that none becomes the name of a class."""
@@ -49,6 +50,10 @@ class Labels:
     @property
     def is_unparsed(self) -> Flags:
         return np.isin(np.arange(len(self.distinct)), list(self.unparsed))[self.codes]
+
+    @property
+    def abstains(self) -> Flags:
+        return np.isin(np.arange(len(self.distinct)), list(self.abstaining))[self.codes]
 
     def holds(self, labels: Collection[str]) -> Flags:
         wanted = set(labels)

@@ -7,6 +7,7 @@ from markupsafe import Markup
 from unconfuse.model.results import ExperimentResult
 from unconfuse.render import palette
 from unconfuse.render.charts.drawing import PAGE_WIDTH, drawn
+from unconfuse.render.charts.shading import depth
 from unconfuse.render.text.fitting import brief_count, display_names, text_width
 from unconfuse.wording.numbers import count
 
@@ -32,7 +33,7 @@ def heatmap(experiment: ExperimentResult, shown: list[int], key: str) -> tuple[M
         if actual in position:
             place = position[actual], position.get(predicted, size)
             cells[place] = cells.get(place, 0) + amount
-    rest = "any other" if size < len(experiment.real_classes) else experiment.no_answer
+    rest = "any other" if size < len(experiment.real_classes) else " or ".join(experiment.classes[size:])
     answers = [*labels, rest] if rest else labels
     left = 20 + _FONT * max(map(text_width, labels))
     top = 22 + _FONT * max(map(text_width, answers))
@@ -60,7 +61,8 @@ def heatmap(experiment: ExperimentResult, shown: list[int], key: str) -> tuple[M
         # See-through, so that it suits a dark page too.
         pixels = np.full((size, len(answers), 4), [*palette.channels(palette.MUTED), 14], np.uint8)
         for (row, column), amount in cells.items():
-            hue, strength = palette.tint(row == column, palette.level(amount / supports[row]))
+            share = depth(experiment, shown[row], shown[column] if column < size else None, amount / supports[row])
+            hue, strength = palette.tint(row == column, palette.level(share))
             pixels[row, column] = [*palette.channels(hue), round(255 * strength)]
             if text := counts.get((row, column)):
                 x, y = left + side * (column + 0.5), top + tall * (row + 0.5)

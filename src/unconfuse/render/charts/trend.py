@@ -11,7 +11,7 @@ from unconfuse.model.results import Definition, TrendPoint
 from unconfuse.render import palette
 from unconfuse.render.charts.drawing import DASHES, PAGE_WIDTH, drawn
 from unconfuse.render.text.fitting import display_names, text_width
-from unconfuse.wording.numbers import Unit, figure, without_point_zero
+from unconfuse.wording.numbers import UNBOUNDED, Unit, figure, without_point_zero
 from unconfuse.wording.phrases import long_date
 
 if TYPE_CHECKING:
@@ -97,7 +97,7 @@ def _frame(axes: "Axes", title: str, points: list[TrendPoint], unit: Unit) -> No
     axes.set_xticks([places[at] for at in ticks], [_date(points[at].created, is_long) for at in ticks])
     bottom, top = axes.get_ylim()
     levels = [each for each in MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(bottom, top) if bottom <= each <= top]
-    levels = [each for each in levels if unit == "amount" or each < 1 + 1e-9]
+    levels = [each for each in levels if unit in UNBOUNDED or each < 1 + 1e-9]
     axes.set_yticks(levels, [without_point_zero(figure(each, unit)) for each in levels])
     axes.grid(axis="y")
     axes.set_axisbelow(True)

@@ -2,33 +2,15 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
 
-from unconfuse.model.results import Estimate, Finding, Results
+from unconfuse.model.results import Finding, Results
 from unconfuse.render.views.experiment import ExperimentView
 from unconfuse.render.views.report import ReportView
-from unconfuse.render.views.tables.figures import span
+from unconfuse.render.views.tables.grid import Entry, Grid, with_range
 from unconfuse.render.views.tables.slices import SliceTable
 from unconfuse.wording.documents import card as words
-from unconfuse.wording.numbers import count, percent
+from unconfuse.wording.numbers import count
 from unconfuse.wording.phrases import plural, sentences, shortened
-
-
-class Entry(NamedTuple):
-    text: str
-    span: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.text} ({self.span})" if self.span else self.text
-
-
-@dataclass(frozen=True)
-class Grid:
-    title: str
-    header: list[str]
-    rows: list[list[Entry]]
-    left_out: int = 0
-    text_columns: int = 1
 
 
 @dataclass(frozen=True)
@@ -43,10 +25,6 @@ class Section:
     @property
     def is_empty(self) -> bool:
         return not (self.written or self.facts or self.findings or self.shows_results)
-
-
-def _with_range(estimate: Estimate) -> Entry:
-    return Entry(percent(estimate.value), span(estimate))
 
 
 @dataclass(frozen=True)
@@ -130,7 +108,7 @@ class CardView:
             [
                 Entry(shortened(row.name)),
                 Entry(f"{count(row.result.tp)} of {count(row.result.support)}"),
-                *map(_with_range, (row.result.recall, row.result.precision, row.result.f1)),
+                *map(with_range, (row.result.recall, row.result.precision, row.result.f1)),
             ]
             for row in view.classes.rows
         ]
@@ -147,7 +125,9 @@ class CardView:
                 if spread
                 else []
             ),
+            *view.grids,
             *map(self._slice_grid, view.slices),
+            *view.group_grids,
         ]
 
     def _slice_grid(self, table: SliceTable) -> Grid:

@@ -1,6 +1,6 @@
 """One experiment's sections."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from unconfuse.model.results import (
@@ -13,11 +13,14 @@ from unconfuse.model.results import (
     Verdict,
 )
 from unconfuse.render.charts.curves import ScoreChart, score_chart
+from unconfuse.render.views.kinds import grids, groups
+from unconfuse.render.views.kinds.hierarchy import as_an_experiment, drawn_level
 from unconfuse.render.views.repeats import Unsaid
 from unconfuse.render.views.states import State
 from unconfuse.render.views.tables.changes import ChangeRow, change_rows
 from unconfuse.render.views.tables.classes import ClassTable, class_table
 from unconfuse.render.views.tables.figures import MetricRow, metric_row
+from unconfuse.render.views.tables.grid import Grid
 from unconfuse.render.views.tables.matrix import (
     MOST_CLASSES_IN_A_TABLE,
     Cell,
@@ -82,7 +85,17 @@ class ExperimentView:
 
     @cached_property
     def picture(self) -> MatrixPicture:
-        return matrix_picture(self.result, self.anchor)
+        level = drawn_level(self.result)
+        picture = matrix_picture(as_an_experiment(self.result, level) if level else self.result, self.anchor)
+        return replace(picture, of_parents=level is not None)
+
+    @property
+    def grids(self) -> list[Grid]:
+        return grids(self.result, self.definitions)
+
+    @property
+    def group_grids(self) -> list[Grid]:
+        return list(groups.grids(self.result, self.definitions))
 
     @property
     def confusions(self) -> list[Confusion]:
@@ -161,7 +174,7 @@ class ExperimentView:
         result = self.result
         if len(result.mistakes) < result.method.settings.get("mistakes", 0):
             return len(result.mistakes)
-        if result.n_runs or result.method.columns.keys() & {"count", "weight"}:
+        if result.n_runs or result.abstention or result.method.columns.keys() & {"count", "weight"}:
             return None
         return round(result.n * (1 - (result.metrics[result.share_right_id].value or 0)))
 

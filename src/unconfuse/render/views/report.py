@@ -252,12 +252,14 @@ class ReportView:
         in_tables = {metric for each in self.detailed if each.unsaid for metric in each.unsaid.new_metrics}
         in_tables |= {metric for each in self.detailed[:1] for metric in each.result.metrics}
         used = {metric for each in self.detailed for metric in (*each.main_ids, *each.score_ids)} | worked
+        shown = {metric for each in self.results.experiments for place in each.shown.values() for metric in place}
+        unshown = {metric for each in self.results.experiments for metric in each.metrics} - shown
         return [
             Term(
                 each, "" if metric in in_tables else words.question(each), [] if metric in worked else each.formula[-1:]
             )
             for metric, each in self.results.definitions.items()
-            if metric in used or not self.paper
+            if metric in used or not (self.paper or metric in unshown)
         ]
 
     @property

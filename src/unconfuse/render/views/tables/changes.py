@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from unconfuse.model.results import Definition, Difference, Estimate
 from unconfuse.render.views.tables.figures import Gauge, gauge
-from unconfuse.wording.numbers import change, figure
+from unconfuse.wording.numbers import UNBOUNDED, change, figure
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,11 @@ def change_rows(items: list[tuple[str, str, Difference, Definition]]) -> list[Ch
     def reach(difference: Difference) -> float:
         return max(abs(difference.low or 0), abs(difference.high or 0))
 
-    widest = max((reach(each) for _, _, each, definition in items if definition.unit != "amount"), default=1)
+    widest = max((reach(each) for _, _, each, definition in items if definition.unit not in UNBOUNDED), default=1)
     rows = []
     for name, size, each, definition in items:
-        unit, limit = definition.unit, reach(each) if definition.unit == "amount" else widest
-        worse = each.beyond_noise and ((each.value or 0) > 0) != definition.higher_is_better
+        unit, limit = definition.unit, reach(each) if definition.unit in UNBOUNDED else widest
+        worse = each.beyond_noise and definition.has_worsened(each.before or 0, each.after or 0)
         tone = "critical" if worse else "good" if each.beyond_noise else "note"
         rows.append(
             ChangeRow(

@@ -5,7 +5,7 @@ from math import ceil, floor, log10
 
 from unconfuse.model.results import Definition, Estimate, ExperimentResult
 from unconfuse.wording.documents.report import question
-from unconfuse.wording.numbers import Unit, figure, without_point_zero
+from unconfuse.wording.numbers import UNBOUNDED, Unit, figure, without_point_zero
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,8 @@ def _briefly(how: str) -> str:
 def metric_row(metric: str, experiment: ExperimentResult, definition: Definition) -> MetricRow:
     estimate, unit = experiment.metrics[metric], definition.unit
     rival = estimate.no_skill
-    highest = 1.1 * max(estimate.high or 0, rival or 0) if unit == "amount" else 1
+    highest = 1.1 * max(estimate.high or 0, rival or 0, definition.ideal or 0) if unit in UNBOUNDED else 1
+    lowest = -1 if unit == "coefficient" else 1.1 * min(estimate.low or 0, 0)
     direction = 1 if definition.higher_is_better else -1
     beaten = estimate.value is not None and rival is not None and direction * (estimate.value - rival) <= 1e-12
     return MetricRow(
@@ -74,7 +75,7 @@ def metric_row(metric: str, experiment: ExperimentResult, definition: Definition
         span=estimate.reason or span(estimate, unit),
         no_skill="" if rival is None else figure(rival, unit),
         no_skill_by=_briefly(estimate.no_skill_by or ""),
-        gauge=gauge(estimate, -1 if unit == "coefficient" else 0, highest, rival, alarming=beaten),
+        gauge=gauge(estimate, lowest, highest, rival, alarming=beaten),
     )
 
 

@@ -8,11 +8,12 @@ from markupsafe import Markup
 
 from unconfuse.model.results import ClassResult, ExperimentResult
 from unconfuse.render import palette
+from unconfuse.render.charts.shading import depth
 from unconfuse.render.text.fitting import brief_count, display_names, text_width
 from unconfuse.wording.numbers import count, percent
 
 MOST_CLASSES_IN_A_TABLE = 15
-_MOST_CLASSES_DRAWN_WHOLE = 40
+MOST_CLASSES_DRAWN_WHOLE = 40
 _CLASSES_DRAWN_OF_MORE = 20
 _EMS_FOR_CELLS = 46  # of the table's width on paper, at its smallest type
 _KINDS = {
@@ -69,6 +70,7 @@ class MatrixPicture:
     has_counts: bool
     shown: int
     left_out: int
+    of_parents: bool = False
 
 
 def column_headings(classes: list[str]) -> tuple[str, list[str], bool, float]:
@@ -105,13 +107,14 @@ def matrix_table(
         )
         brief = "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else percent(share, 0)
         outcome = "right" if actual == predicted else "wrong"
-        kind = outcome if in_plain_words or experiment.positive is None or predicted == size else _KINDS[is_positive]
+        kind = outcome if in_plain_words or experiment.positive is None or predicted >= size else _KINDS[is_positive]
+        is_aside = experiment.classes[predicted] == experiment.abstention
         return Cell(
             count=brief_count(amount, room),
             share=(brief if density == "dense" else percent(share)) if support and (amount or size == 2) else "",
-            right=actual == predicted,
-            level=palette.level(share),
-            kind=kind if size == 2 and names_cells else "",
+            right=actual == predicted or is_aside,
+            level=palette.level(depth(experiment, actual, predicted, share)),
+            kind=("abstained" if is_aside else kind) if size == 2 and names_cells else "",
         )
 
     return MatrixTable(
@@ -132,12 +135,13 @@ def matrix_picture(experiment: ExperimentResult, key: str) -> MatrixPicture:
     from unconfuse.render.charts.heatmap import heatmap
 
     shown = list(range(len(experiment.real_classes)))
-    if len(shown) > _MOST_CLASSES_DRAWN_WHOLE:
+    if len(shown) > MOST_CLASSES_DRAWN_WHOLE:
         # Confused pairs sit side by side, so that each shows as a block on the diagonal.
         mistakes = nlargest(200, (cell for cell in experiment.cells if cell[0] != cell[1]), key=lambda cell: cell[2])
         confused = [index for pair in experiment.confusions for index in (pair.actual, pair.predicted)]
         confused += [index for cell in mistakes for index in cell[:2]]
         shown = [index for index in dict.fromkeys([*confused, *shown]) if index < len(shown)][:_CLASSES_DRAWN_OF_MORE]
+    shown = sorted(shown) if experiment.grading else shown
     return MatrixPicture(*heatmap(experiment, shown, key), len(shown), len(experiment.real_classes) - len(shown))
 
 

@@ -1,0 +1,1 @@
+"""The figures that only some kinds of task have."""

@@ -1,0 +1,1 @@
+"""The metrics that only some kinds of task have."""

@@ -1,0 +1,1 @@
+"""The words that only some kinds of task need."""
