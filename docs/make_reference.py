@@ -109,7 +109,7 @@ def findings_page():
     return f"""# Findings
 
 Each says what was seen, in counts, why it matters, and what to do. Many classes with one problem make one finding.
-Reaching a `target` never outweighs a critical finding. A [gate](nightly.md#gates) can fail a run on any of them.
+Reaching a `target` never outweighs a critical finding. A [gate](comparing.md#gates) can fail a run on any of them.
 
 ## About one experiment
 
