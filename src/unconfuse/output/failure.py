@@ -34,7 +34,7 @@ def failed_results(job: Job, error: BaseException, created: datetime) -> Results
         tool_version=__version__,
         created=created,
         title=title,
-        verdict=Verdict(status="critical", title=cause, text=text),
+        verdict=Verdict(status="critical", code="no-results", title=cause, text=text),
         experiments=[],
         comparisons=[],
         leaderboards=[],

@@ -18,6 +18,7 @@ class Scope:
     left_out: int
     runs: tuple[int, int]
     is_nightly: bool
+    is_paired: bool
 
     def in_words(self, noun: Noun, is_a_difference: bool) -> str:
         rows = (
@@ -172,7 +173,8 @@ def inconclusive(
     if sides.is_nightly:
         act = f"Do not replace the earlier model yet: {settle}." if may_be_worse else "Nothing needs doing."
     else:
-        act = f"Keep {sides.baseline} for now. To settle it, {settle}."
+        pairing = "" if scope.is_paired else f"score both on the same {noun.many}, with ids, or "
+        act = f"Keep {sides.baseline} for now. To settle it, {pairing}{settle}."
     is_identical = rows_changed_by == (0, 0)
     return (
         f"{sides} may be worse than {sides.baseline}, but the test is too small to tell."

@@ -41,6 +41,7 @@ class Race:
     level: list[str]
     entrants: int
     expected: float | None
+    may_hide_a_lead: bool  # a large one
     could_pair: bool
     flaw: str | None  # the title of what speaks against the leader
 
@@ -89,7 +90,7 @@ def change(_: Noun, *, comparison: Part, caveat: Part | None, also_fell: list[st
 
 
 @verdict("race")
-def race(_: Noun, *, race: Race, caveat: Part | None) -> Words:
+def race(noun: Noun, *, race: Race, caveat: Part | None) -> Words:
     leader, tied = quoted(race.leader), [race.leader, *race.level]
     if not race.level:
         title, act = (
@@ -100,6 +101,8 @@ def race(_: Noun, *, race: Race, caveat: Part | None) -> Words:
         who = names(tied) if len(tied) <= 3 else f"{leader} and {len(race.level)} others"
         title = f"{who} are level{' at the top' * (len(tied) < race.entrants)}."
         act = f"Any of {names(tied, 3, 'or')} will do on this evidence: choose by price, speed or convenience."
+    if race.may_hide_a_lead:
+        act = f"Test on more {noun.many} before choosing: a large gap could go unseen on these."
     act = f"Choose {leader} only if you can accept its weak point." if race.flaw else act
     return title, sentences(race.summary, caveat.named if caveat else None), act
 

@@ -7,7 +7,7 @@ from unconfuse.model.results import Finding
 from unconfuse.wording.findings import Bill, Majority, Words
 from unconfuse.wording.messages import ClassCount, Measure, Where, verdict
 from unconfuse.wording.numbers import count, percent, ratio, told_apart
-from unconfuse.wording.phrases import Noun, kinds, plural, quoted, sentences
+from unconfuse.wording.phrases import Noun, continued, kinds, plural, quoted, sentences
 
 
 def _false_alarms(number: float) -> str:
@@ -188,7 +188,8 @@ def skilled(
             else f"a mistake in {_one_in(1 - tally.right / tally.total)} {noun.many}"
         )
         act = f"It is fit for any use that can bear {slips}."
-    return lead.in_words(noun, tally), text, act
+    title = lead.in_words(noun, tally)
+    return f"On average, {continued(title)}" if runs else title, text, act
 
 
 def _one_in(share: float) -> str:

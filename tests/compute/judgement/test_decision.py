@@ -84,3 +84,8 @@ def test_a_contest_names_the_best_and_its_losers_are_no_incident():
     assert 0.9 < results.leaderboards[0].expected < 0.91 and "“b”, which lost" in results.verdict.text
     assert contest([900, 800, 950]).verdict.next_step == "Choose “c”."
     assert contest([900, 800, 950], baseline="a").verdict.status == "critical"
+
+
+def test_a_contest_on_few_rows_does_not_say_that_any_will_do():
+    experiments = [{"name": str(right), "matrix": [[right, 40 - right], [40 - right, right]]} for right in (32, 34, 35)]
+    assert from_config(experiments=experiments).verdict.next_step.startswith("Test on more")

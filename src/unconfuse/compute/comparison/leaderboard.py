@@ -65,6 +65,9 @@ def _board(group: list[Evaluated], compared: dict[frozenset[str], Comparison], b
         )
         for name in (each.result.name for each in (leader, *others))
     ]
+    reach = max((max(abs(each.low or 0), abs(each.high or 0)) for each in level.values()), default=None)
     tied = [value for name in (leader.result.name, *level) if (value := values[name]) is not None]
     expected = after_selection(tied, list(level.values())) if is_contest and len(tied) > 1 else None
-    return Leaderboard(metric=metric.id, standings=standings, summary="", is_contest=is_contest, expected=expected)
+    return Leaderboard(
+        metric=metric.id, standings=standings, summary="", is_contest=is_contest, possible_lead=reach, expected=expected
+    )

@@ -42,7 +42,13 @@ def _verdict(change: Change, findings: list[Finding]) -> Verdict:
     by_code = {each.code: each for each in findings}
     losses = [each for each in findings if each.severity != "note" and each.code not in _OF_THE_TEST_SETS]
     status, but, at_mix = _status(change, findings, losses), next(iter(losses), None), figures.is_reweighted
-    scope = Scope(change.new.n, figures.left_out, (change.old.n_runs or 1, change.new.n_runs or 1), sides.is_nightly)
+    scope = Scope(
+        change.new.n,
+        figures.left_out,
+        (change.old.n_runs or 1, change.new.n_runs or 1),
+        sides.is_nightly,
+        figures.paired,
+    )
     covers: list[str] = [code for code in ("regression", "improvement") if code in by_code]
     match change.decision:
         case "better":

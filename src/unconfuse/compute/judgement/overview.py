@@ -6,6 +6,7 @@ from functools import cached_property
 from unconfuse.compute.analysis.evaluated import Evaluated
 from unconfuse.compute.comparison.pairing import Pair
 from unconfuse.compute.judgement.blind_spots import BLIND_SPOTS
+from unconfuse.compute.judgement.decision import is_large
 from unconfuse.compute.metrics.catalogue import METRICS
 from unconfuse.model.results import (
     WORST_FIRST,
@@ -42,6 +43,7 @@ def race_of(board: Leaderboard, experiments: dict[str, Evaluated], comparisons: 
         [each.result.name for each in level],
         len(board.standings),
         board.expected,
+        is_large(METRICS[board.metric], board.possible_lead or 0, leader.result.metrics[board.metric].value or 1),
         any(leader.in_row_order and each.in_row_order and not Pair.of(each, leader).alignment for each in level),
         next(iter(flaws), None),
     )
