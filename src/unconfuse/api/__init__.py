@@ -46,6 +46,8 @@ class Options(TypedDict, total=False):
     noun: str | Sequence[str]
     descriptions: Mapping[Any, str]
     card: Mapping[str, str]
+    explain: bool | Sequence[str]
+    period: Literal["day", "week", "month"]
     mistakes: int
     columns: Mapping[str, str | list[str]]
 

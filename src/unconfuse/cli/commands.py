@@ -37,6 +37,7 @@ Formats = Annotated[
 Positive = Annotated[str | None, typer.Option(metavar="CLASS", help="The positive class.")]
 Actual = Annotated[str | None, typer.Option(metavar="COLUMN", help="The column of true classes.")]
 Predicted = Annotated[str | None, typer.Option(metavar="COLUMN", help="The column of the model's answers.")]
+Explain = Annotated[bool, typer.Option("--explain", help="Search the other columns for weak spots.")]
 
 
 def _show_version(wanted: bool) -> None:
@@ -60,6 +61,7 @@ def build(
     positive: Positive = None,
     actual: Actual = None,
     predicted: Predicted = None,
+    explain: Explain = False,
     label: Annotated[
         str | None, typer.Option(metavar="TEXT", help="Name this run in the history, as by a commit.")
     ] = None,
@@ -77,7 +79,7 @@ def build(
     with _reporting(run):
         with pipeline.preparing(next(filter(_is_config, inputs), {}), run, output, formats):
             run.date, chosen = run_time(date), format_names(formats)
-            job = _job(inputs, positive, actual, predicted)
+            job = _job(inputs, positive, actual, predicted, explain)
         files = [job.path(name) for each in job.config.experiments for name in each.predictions or ()]
         with second_process(chosen or job.config.formats, files) as run.second, terminal.progress() as run.progress:
             results = pipeline.build(job, run, output, chosen)
@@ -96,13 +98,14 @@ def compute(
     positive: Positive = None,
     actual: Actual = None,
     predicted: Predicted = None,
+    explain: Explain = False,
 ) -> None:
     """Compute results.json, and write no documents."""
     from unconfuse import pipeline
     from unconfuse.output.documents import RESULTS, Destination, write_documents
     from unconfuse.output.inputs import inputs_of, protect
 
-    job, run, to = _job(inputs, positive, actual, predicted), Run(), None
+    job, run, to = _job(inputs, positive, actual, predicted, explain), Run(), None
     if output and str(output) != "-":
         to = Destination(output, (), RESULTS) if output.is_dir() else Destination(output.parent, (), output.name)
         protect(inputs_of(job), run)
@@ -171,18 +174,19 @@ def schema() -> None:
     terminal.output(config_schema().encode())
 
 
-def _job(inputs: list[Path], positive: str | None, actual: str | None, predicted: str | None) -> Job:
+def _job(inputs: list[Path], positive: str | None, actual: str | None, predicted: str | None, explain: bool) -> Job:
     from unconfuse.config import loading
 
     columns = {role: name for role, name in (("actual", actual), ("predicted", predicted)) if name}
     shared = {key: value for key, value in (("positive", positive), ("columns", columns)) if value}
     if not any(map(_is_config, inputs)):
-        return loading.from_prediction_files(inputs, shared)
+        return loading.from_prediction_files(inputs, shared | ({"explain": True} if explain else {}))
     if len(inputs) > 1:
         raise UnconfuseError("Give one config, or only prediction files.")
     if shared:
         raise UnconfuseError("--positive, --actual and --predicted are for prediction files. Set them in the config.")
-    return loading.from_file(inputs[0])
+    job = loading.from_file(inputs[0])
+    return job.explaining() if explain else job
 
 
 def _is_config(path: Path) -> bool:

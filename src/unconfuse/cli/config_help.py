@@ -28,7 +28,17 @@ def starter_config(paths: Sequence[Path]) -> tuple[str, list[str]]:
                 "fold": len(seen.folds.values) if seen.folds else 0,
                 "group": seen.groups.size if seen.groups else 0,
             }
-            files.append(starter.Inspected(settings.name, path, seen.reading.columns, seen.classes, positive, counts))
+            files.append(
+                starter.Inspected(
+                    settings.name,
+                    path,
+                    seen.reading.columns,
+                    seen.classes,
+                    positive,
+                    counts,
+                    seen.reading.unused_columns,
+                )
+            )
     return starter.starter_config(files), [file.problem for file in files if file.problem]
 
 

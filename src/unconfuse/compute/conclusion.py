@@ -48,6 +48,10 @@ def conclude(
     pairs = [*(pair for past in lookbacks.values() for pair in past.pairs if pair.same_task), *among_themselves]
     figures = compare(pairs, lookbacks)
     boards = rank(measured, among_themselves, figures, config.baseline)
+    if any(each.context for each in measured):
+        from unconfuse.compute.explanation.explaining import explained
+
+        measured, figures = explained(measured, pairs, figures)
 
     unseen = blind_spots(measured, config.baseline, pairs, lookbacks)
     by_name = {each.result.name: judged(each, unseen.get(each.result.name, [])) for each in measured}

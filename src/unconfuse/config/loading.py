@@ -30,6 +30,14 @@ class Job:
     def path(self, typed: str) -> Path:
         return self.folder / Path(typed).expanduser()
 
+    def explaining(self) -> "Job":
+        """With `explain` on for every experiment that has rows."""
+        experiments = [
+            each if each.explain or each.matrix else each.model_copy(update={"explain": True})
+            for each in self.config.experiments
+        ]
+        return replace(self, config=self.config.model_copy(update={"experiments": experiments}))
+
     def where(self, *path: str | int) -> str:
         """A prefix such as "nightly.yaml, line 7: ", or nothing when no file holds the settings."""
         return f"{self.name}, line {self.tree.find(path).line}: " if self.tree else ""

@@ -19,6 +19,8 @@ _NEED_ROWS = (
     "fairness",
     "min_accuracy",
     "slices",
+    "explain",
+    "period",
     "mistakes",
     "threshold",
     "min_precision",
@@ -86,6 +88,12 @@ def _flag_or_pattern(value: Any) -> Any:
     return text
 
 
+def _flag_or_names(value: Any) -> Any:
+    if isinstance(value, str) and value.lower() in ("true", "yes", "on", "false", "no", "off", SWITCHED_OFF):
+        return value.lower() in ("true", "yes", "on")
+    return value if isinstance(value, bool) else _as_list(value)
+
+
 def _hex_colour(colour: str) -> str:
     match = re.fullmatch(r"#?((?:[0-9a-f]{3}){1,2})", colour.strip().lower())
     if not match:
@@ -148,6 +156,7 @@ class Columns(Settings):
     group: Name | None = setting("Rows that share it, such as one patient's, are not independent.")
     run: Name | None = setting("The same recipe, trained again and scored on the same cases.")
     fold: Name | None = setting("A part of a cross-validation, shown as spread.")
+    time: Name | None = setting("When each row occurred, for a timeline and the start of any lasting fall.")
     model: Name | list[Name] | None = setting("One experiment for each value, or for each combination of a list.")
 
 
@@ -240,6 +249,10 @@ class Experiment(Settings):
         "Columns by whose values the results are broken down. A list within it, such as [race, sex], is crossed.", []
     )
     fairness: dict[Name, Name] = setting("For each column, the group that the others' rates are divided by.", {})
+    explain: Annotated[bool | list[Name], BeforeValidator(_flag_or_names)] = setting(
+        "Search the other columns, or those listed, for weak spots. Their common values are then printed.", False
+    )
+    period: Literal["day", "week", "month"] | None = setting("Of the timeline. By default it suits the time covered.")
     mistakes: int = setting("List up to this many misclassified rows in the HTML and a CSV.", 0, ge=0, le=100_000)
     headline: Name | None = setting("The metric to judge by. By default it is chosen from the data.")
     target: Level | None = setting("The level that the headline metric should reach, such as 0.8 or 80%.")
@@ -268,6 +281,14 @@ class Experiment(Settings):
     def slice_columns(self) -> list[str]:
         return list(dict.fromkeys(column for columns in self.slicings.values() for column in columns))
 
+    @property
+    def time_column(self) -> str | None:
+        return None if (self.columns.time or SWITCHED_OFF).lower() == SWITCHED_OFF else self.columns.time
+
+    @property
+    def needs_context(self) -> bool:
+        return bool(self.explain or self.time_column)
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if isinstance(self.classes, list | dict) and not 2 <= len(self.classes) <= MAX_CLASSES:
@@ -294,6 +315,8 @@ class Experiment(Settings):
                     raise problem(f"`{key}` does not apply to `task: multilabel`. Remove it, or set it to null.", key)
         elif isinstance(self.threshold, dict):
             raise problem("a `threshold` for each label needs `task: multilabel`. Give one number.", "threshold")
+        if self.period and not self.columns.time and self.matrix is None:
+            raise problem("`period` needs a column of times. Name it with `columns: {time: COLUMN}`.", "period")
         if self.matrix is not None:
             for key in _NEED_ROWS:
                 if getattr(self, key):

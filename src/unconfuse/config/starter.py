@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from unconfuse.model.limits import MAX_SEARCHED_COLUMNS
 from unconfuse.wording.phrases import listed, plural
 
 _MOST_CLASSES_LISTED = 20
@@ -33,6 +34,7 @@ class Inspected:
     classes: Sequence[str] = ()
     positive: str | None = None
     counts: dict[str, int] = field(default_factory=dict)  # of models, runs, folds and groups
+    other_columns: int = 0
     problem: str = ""
 
 
@@ -71,6 +73,8 @@ def _experiment(file: Inspected) -> Iterator[str]:
     if len(file.classes) == 2:
         yield "    # costs: {false_negative: 20, false_positive: 1}"
     yield "    # invalid: drop         # rows with a missing label: stop (the default), drop or wrong"
+    if 0 < file.other_columns <= MAX_SEARCHED_COLUMNS:
+        yield "    explain: true           # search the other columns for weak spots, which prints their common values"
     yield "    # slices: [COLUMN]      # break the results down by these columns"
 
 

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from unconfuse.model.results import InputFile
 from unconfuse.threads import in_threads
+
+if TYPE_CHECKING:
+    from unconfuse.model.context import Context
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
@@ -164,6 +167,7 @@ class Reading:
     repeated_ids: int = 0  # rows beyond the first of their id, where no column explains that
     unparsed: int = 0  # rows whose answer is a text that names no class, or several
     unused_scores: list[str] = field(default_factory=list)
+    unused_columns: int = 0
 
 
 @dataclass(frozen=True)
@@ -193,6 +197,7 @@ class Observations:
     folds: Slicing | None = None
     in_row_order: bool = False
     ids: NDArray[np.uint64] | None = None  # hashed
+    context: Context | None = None
     identify: Callable[[Ints], list[str]] | None = None  # the id or line of chosen records
 
     @property

@@ -3,7 +3,7 @@
 A released field keeps its name and meaning. New fields need a default, so that older files still open.
 """
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, computed_field, model_validator
@@ -22,6 +22,8 @@ Facts = dict[str, Any]  # what a sentence was made from; empty in results of for
 Severity = Literal["critical", "warning", "note"]
 Place = Literal["main", "scores", "others", "slices"]
 Decision = Literal["better", "worse", "trade-off", "equivalent", "inconclusive"]
+Period = Literal["day", "week", "month"]
+Aspect = Literal["length", "date", "hour", "weekday"]  # of a column's text or time
 Status = Literal["critical", "unclear", "warning", "good"]
 
 
@@ -339,6 +341,68 @@ class Mistake(Record):
     certainty: float | None = None
 
 
+class OneOf(Record):
+    column: str
+    values: list[str | None]  # None for a missing one
+    aspect: Aspect | None = omitted_if_absent()
+
+
+class Within(Record):
+    """Both ends are inclusive, and None is open."""
+
+    column: str
+    low: float | date | None
+    high: float | date | None
+    aspect: Aspect | None = omitted_if_absent()
+
+
+class Contains(Record):
+    column: str
+    word: str
+
+
+Condition = OneOf | Within | Contains
+
+
+class WeakSpot(Record):
+    """In a comparison, its mistakes are the answers that broke."""
+
+    conditions: list[Condition]
+    n: int
+    total: Amount
+    wrong: Amount
+    fixed: Amount | None = omitted_if_absent()
+    share_of_rows: float
+    share_of_mistakes: float
+    elsewhere: float  # the other rows' rate of mistakes
+    expected: float  # the same at this spot's mix of classes
+    rate: Estimate  # to expect in new data, which allows for the spot's having been picked
+
+
+class TimelinePoint(Record):
+    start: date
+    n: int
+    headline: Estimate
+    is_low: bool  # in a stretch that is worse beyond noise
+
+
+class Fall(Record):
+    """From a period to the end."""
+
+    start: date
+    of_class: str | None  # if it is clearest in a rare class
+    wrong: Amount
+    total: Amount
+    expected: float  # the earlier rate of mistakes, at this mix of classes
+
+
+class Timeline(Record):
+    period: Period
+    points: list[TimelinePoint]
+    onset: date | None  # of a fall that has lasted beyond one period
+    fall: Fall | None
+
+
 class Fold(Record):
     name: str
     n: int
@@ -349,6 +413,7 @@ class Method(Record):
     inputs: list[InputFile]
     columns: dict[str, str]
     notes: list[str]
+    unused_columns: int = 0  # that `explain` would search
     settings: dict[str, Any]
 
 
@@ -377,6 +442,9 @@ class ExperimentResult(Record):
     per_class: dict[str, ClassResult]
     confusions: list[Confusion]
     slices: dict[str, dict[str, SliceResult]]  # by column and value, worst first
+    searched: list[str] | None = omitted_if_absent()  # the columns, with `explain`
+    weak_spots: list[WeakSpot] = []
+    timeline: Timeline | None = None
     mistakes: list[Mistake]
     curves: list[Curve]
     calibration: Calibration | None
@@ -475,6 +543,7 @@ class Comparison(Record):
     rows_needed: int | None = None  # in all
     fallen_classes: list[str] = []  # the largest fall first
     lost_rows: list[LostRows]
+    weak_spots: list[WeakSpot] = []
     changed_classes: list[str]  # those whose rows of the matrix changed most
     changed_cells: list[tuple[int, int, Amount, float]]  # actual, predicted, change in count and in row share
     findings: list[Finding]

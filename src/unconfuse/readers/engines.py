@@ -60,10 +60,12 @@ def counted_in_engine(data: Any, settings: Experiment) -> tuple[Table, dict[str,
     if (
         settings.task == "multilabel"
         or settings.mistakes
+        or settings.needs_context
         or (settings.columns.probabilities and not is_off(settings, "probabilities"))
     ):
         raise UnconfuseError(
-            "Several labels, `probabilities` and `mistakes` need the rows. Write them to Parquet and build from that."
+            "Several labels, `probabilities`, `mistakes`, `explain` and `time` need the rows. Write them to Parquet "
+            "and build from that."
         )
     frame, sample = _relevant(nw.from_native(data), settings)
     roles = prediction_roles(sample, settings, None, None)

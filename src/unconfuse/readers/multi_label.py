@@ -43,6 +43,7 @@ class _Labelled:
     notes: list[str] = field(default_factory=list)
     no_answer: int | None = None
     unparsed: Flags | None = None
+    of_labels: list[str] = field(default_factory=list)  # the columns that each hold one label
 
 
 def read_multi_label(
@@ -79,7 +80,7 @@ def read_multi_label(
         in_row_order=loaded.one_row_each,
         ids=loaded.ids,
     )
-    return finished(observations, loaded, settings, labelled.bad, labelled.unparsed)
+    return finished(observations, loaded, settings, labelled.bad, labelled.unparsed, labelled.of_labels)
 
 
 def _single_column(role: str, records: Records, settings: Experiment, alone: bool) -> str | None:
@@ -147,7 +148,8 @@ def _from_columns(loaded: Loaded, declared: Classes | None, settings: Experiment
         if columns
     }
     described = {role: str(ClassColumns(columns, declared=True)) for role, columns in roles.items() if columns}
-    return _from_values(values, classes, loaded, settings, described)
+    labelled = _from_values(values, classes, loaded, settings, described)
+    return replace(labelled, of_labels=[name for columns in roles.values() for name in columns.values()])
 
 
 def _are_tags(truth: tuple[Table, str], answers: tuple[Table, str]) -> bool:

@@ -50,7 +50,7 @@ def read_single_label(
             if role in own and not (own.has_sequences or table.dtype(own[role]).is_nested())
         )
         own.limited = tuple(role for role in plain if not _is_unlimited(role, declared, settings))
-    each_row = with_ids or scored or bool(settings.slicings) or roles.has_sequences
+    each_row = with_ids or scored or bool(settings.slicings) or settings.needs_context or roles.has_sequences
     loaded, columns = _labelled(tables, declared, settings, each_row, with_ids)
     labelling = resolve_labels(columns, declared)
     if len(columns) == 2:
@@ -128,6 +128,7 @@ def read_single_label(
         settings,
         bad,
         unparsed,
+        class_columns.by_label.values() if class_columns else (),
     )
 
 

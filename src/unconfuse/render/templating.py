@@ -17,7 +17,7 @@ from unconfuse.render import palette
 from unconfuse.render.text.fitting import without_endless_words
 from unconfuse.render.text.markup import as_markdown, breakable, markdown_prose, prose
 from unconfuse.render.views.tables.figures import span
-from unconfuse.wording import numbers, phrases
+from unconfuse.wording import explanations, numbers, phrases
 from unconfuse.wording.documents import report as words
 
 _PACKAGE = Path(__file__).parent.parent
@@ -68,6 +68,7 @@ def _environment(ending: str, overrides: Path | None) -> Environment:
     environment.filters |= {
         "prose": markdown_prose if ending == ".md" else prose,
         "span": span,
+        "conditions": explanations.conditions,
         "without_endless_words": without_endless_words,
         "breakable": breakable,
         "status_word": words.status_word,

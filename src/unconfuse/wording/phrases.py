@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date
 from typing import Literal
 
 from unconfuse.wording.numbers import count
@@ -55,7 +55,7 @@ def names(items: Iterable[str], most: int = 5, last: str = "and", total: int | N
     return listed([quoted(name) for name in everything[: most + 1]], most, last, total or len(everything))
 
 
-def long_date(moment: datetime) -> str:
+def long_date(moment: date) -> str:
     return f"{moment.day} {_MONTHS.split()[moment.month - 1]} {moment.year}"  # strftime would follow the locale
 
 

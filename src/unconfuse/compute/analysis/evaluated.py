@@ -12,6 +12,7 @@ from unconfuse.compute.inference.measurement import Measurement
 from unconfuse.compute.metrics.catalogue import METRICS, estimates
 from unconfuse.compute.metrics.record import Metric
 from unconfuse.compute.sample import Sample
+from unconfuse.model.context import Context
 from unconfuse.model.observations import Ints, Reading, Slicing
 from unconfuse.model.results import ExperimentResult
 
@@ -25,6 +26,8 @@ class Evaluated:
     measurements: dict[str, Measurement] = field(default_factory=dict)  # of the score metrics, row by row
     slicings: dict[str, Slicing] = field(default_factory=dict)
     reading: Reading = field(default_factory=Reading)
+    context: Context | None = None
+    records: Ints | None = None  # which of those that were read it holds, if it is not all of them
 
     @cached_property
     def class_sizes(self) -> tuple[int, ...]:
@@ -42,7 +45,11 @@ class Evaluated:
 
     def _picked(self, chosen: Ints, rows: Sample) -> "Evaluated":
         slicings = {column: Slicing(each.values, each.codes[chosen]) for column, each in self.slicings.items()}
-        return replace(self, rows=rows, ids=None if self.ids is None else self.ids[chosen], slicings=slicings)
+        ids, records = (
+            None if self.ids is None else self.ids[chosen],
+            chosen if self.records is None else self.records[chosen],
+        )
+        return replace(self, rows=rows, ids=ids, slicings=slicings, records=records)
 
     def repeated(self, times: int) -> "Evaluated":
         """Its runs over again, each counting for less, to stand row by row beside an experiment with more runs."""

@@ -47,7 +47,7 @@ def evaluate(observations: Observations, settings: Experiment, *, paired: bool =
     if not rows.task.multilabel:
         vars(kept).update(condensed=rows.condensed, counted=rows.counted)
     seen = observations
-    return Evaluated(result, kept, seen.in_row_order, seen.ids, measurements, seen.slices, seen.reading)
+    return Evaluated(result, kept, seen.in_row_order, seen.ids, measurements, seen.slices, seen.reading, seen.context)
 
 
 def _task(seen: Observations, settings: Experiment) -> Task:
@@ -112,7 +112,11 @@ def _result(rows: Sample, seen: Observations, settings: Experiment) -> Experimen
         quiz=[],
         card=settings.card.model_dump(exclude_none=True),
         method=Method(
-            inputs=reading.inputs, columns=reading.columns, notes=reading.notes, settings=_recorded(settings)
+            inputs=reading.inputs,
+            columns=reading.columns,
+            notes=reading.notes,
+            unused_columns=reading.unused_columns,
+            settings=_recorded(settings),
         ),
     )
     example = worked_example(rows, result)

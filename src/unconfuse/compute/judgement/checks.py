@@ -10,6 +10,7 @@ from unconfuse.compute.judgement.evidence import Evidence
 from unconfuse.compute.metrics.catalogue import METRICS
 from unconfuse.compute.sample import IMBALANCE_RATIO, MIN_ROWS_TO_JUDGE_A_CLASS, SMALL_SAMPLE
 from unconfuse.model.results import ERROR_RATES, Finding, Severity, worst_first
+from unconfuse.wording import explanations
 from unconfuse.wording import findings as say
 from unconfuse.wording.messages import MOST_LISTED
 
@@ -112,6 +113,39 @@ def _below_majority(seen: Evidence) -> Finding | None:
         has_skill=has_skill,
         may_be_fair=may_be_fair,
     )
+
+
+@check(
+    "drift",
+    "warning",
+    "With `columns.time`, mistakes rose beyond noise from some period to the last, at the same mix of classes.",
+    tempers=True,
+)
+def _drift(seen: Evidence) -> Finding | None:
+    line = seen.result.timeline
+    if not (line and line.fall and line.onset):
+        return None
+    return explanations.drift("warning", seen.noun, fall=line.fall, period=line.period)
+
+
+@check("recent-fall", "warning", "The same, but in the last period alone.", tempers=True)
+def _recent_fall(seen: Evidence) -> Finding | None:
+    line = seen.result.timeline
+    if not (line and line.fall) or line.onset:
+        return None
+    return explanations.recent_fall("warning", seen.noun, fall=line.fall, period=line.period)
+
+
+@check(
+    "weak-spot",
+    "warning",
+    "With `explain`, rows that meet up to three conditions are wrong more often than their classes account for, "
+    "after correcting for the search.",
+    tempers=True,
+)
+def _weak_spot(seen: Evidence) -> Finding | None:
+    spots = seen.result.weak_spots
+    return explanations.weak_spot("warning", seen.noun, spot=spots[0], number=len(spots)) if spots else None
 
 
 @check(

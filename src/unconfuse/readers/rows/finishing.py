@@ -1,5 +1,6 @@
 """The last step of reading: which records are evaluated, in what order, and with what slices, groups and names."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,6 +9,7 @@ from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.observations import Flags, Ints, Observations, Slicing
 from unconfuse.readers.columns.names import is_id_name
+from unconfuse.readers.columns.others import other_columns
 from unconfuse.readers.columns.roles import Roles
 from unconfuse.readers.rows.crossing import crossed, references
 from unconfuse.readers.rows.design import Design, find_design
@@ -16,6 +18,8 @@ from unconfuse.readers.rows.pooling import check_repeats_are_no_grid
 from unconfuse.readers.rows.records import Records
 from unconfuse.readers.rows.slicing import check_names_no_rows
 from unconfuse.wording.phrases import plural
+
+_NEVER_SEARCHED = ("actual", "predicted", "score", "confidence", "probabilities", "count", "weight", "id")
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,12 @@ class RowNames:
 
 
 def finished(
-    observations: Observations, loaded: Loaded, settings: Experiment, bad: Flags, unparsed: Flags | None
+    observations: Observations,
+    loaded: Loaded,
+    settings: Experiment,
+    bad: Flags,
+    unparsed: Flags | None,
+    of_classes: Collection[str],
 ) -> Observations:
     """Leave out what `invalid: drop` and counts or weights of 0 leave out, and add the design, slices and row names."""
     amounts, reading = observations.amounts, observations.reading
@@ -78,7 +87,7 @@ def finished(
         notes=reading.notes + design.notes,
     )
     slices = _slices(observations, loaded, settings, design)
-    return replace(
+    observations = replace(
         observations,
         reading=reading,
         groups=design.groups,
@@ -88,6 +97,30 @@ def finished(
         references=references(settings, slices, observations.amounts),
         identify=RowNames.of(loaded, design) if settings.mistakes else None,
     )
+    return _with_context(observations, loaded, settings, design.order, of_classes)
+
+
+def _with_context(
+    seen: Observations, loaded: Loaded, settings: Experiment, order: Ints | None, of_classes: Collection[str]
+) -> Observations:
+    """`of_classes` are the columns that each hold one class's labels or scores."""
+    reading, models = seen.reading, settings.columns.model or []
+    taken = {*of_classes, *reading.columns.values(), *([models] if isinstance(models, str) else models)}
+    for records in loaded.tables:
+        taken |= {records.roles[role] for role in _NEVER_SEARCHED if role in records.roles}
+    header = list(dict.fromkeys(name for records in loaded.tables for name in records.table.header))
+    others = other_columns(header, taken, settings)
+    if not settings.explain:
+        unused = set(others) - {*settings.slice_columns, *settings.where, settings.time_column}
+        reading = replace(reading, unused_columns=len(unused))
+    if not settings.needs_context:
+        return replace(seen, reading=reading)
+    from unconfuse.readers.context.reading import read_context
+
+    if time := settings.time_column:
+        reading = replace(reading, columns=reading.columns | {"time": loaded.source_of(time).table.spelling(time)})
+    context = read_context(replace(seen, reading=reading), loaded, order, others, settings)
+    return replace(seen, context=context, reading=replace(reading, notes=reading.notes + context.notes))
 
 
 def _truths(observations: Observations) -> Ints:

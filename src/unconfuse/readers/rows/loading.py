@@ -78,6 +78,9 @@ class Loaded:
             table.distinct(str(groups.column)).cast(pl.Float64, strict=False).is_in([0.0, 1.0]).fill_null(False).all()
         )
 
+    def source_of(self, column: str) -> Records:
+        return next((records for records in self.tables if records.table.has(column)), self.predictions)
+
     def slice_source(self, name: str) -> tuple[Records, str]:
         records = next(records for records in self.tables if _SLICE + name in records.roles)
         return records, records.roles[_SLICE + name]

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from markupsafe import Markup
+
 from unconfuse.model.results import (
     Comparison,
     Confusion,
@@ -159,6 +161,15 @@ class ExperimentView:
     @cached_property
     def spread(self) -> SpreadTable | None:
         return spread_table(self.result, self.definitions[self.result.headline.metric].unit)
+
+    @property
+    def timeline_chart(self) -> Markup:
+        from unconfuse.render.charts.timeline import timeline_chart
+
+        assert self.result.timeline
+        return timeline_chart(
+            self.result.timeline, self.definitions[self.result.headline.metric], f"{self.anchor}-time"
+        )
 
     @property
     def slices(self) -> list[SliceTable]:

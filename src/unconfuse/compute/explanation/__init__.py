@@ -1,0 +1,1 @@
+"""Where a model fails, since when, and on which rows."""

@@ -1,0 +1,1 @@
+"""The other columns, read only for `explain`, `columns.time` and `show`."""
