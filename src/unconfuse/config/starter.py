@@ -38,7 +38,8 @@ class Inspected:
     problem: str = ""
 
 
-def _scalar(text: str) -> str:
+def scalar(text: str) -> str:
+    """As it must be typed in a config."""
     if re.fullmatch(r"[A-Za-z0-9_./][\w./-]*", text) and text.lower() != "null":
         return text
     return re.sub(
@@ -47,15 +48,15 @@ def _scalar(text: str) -> str:
 
 
 def _experiment(file: Inspected) -> Iterator[str]:
-    yield f"  - name: {_scalar(file.name)}"
-    yield f"    predictions: {_scalar(file.path.as_posix())}"
+    yield f"  - name: {scalar(file.name)}"
+    yield f"    predictions: {scalar(file.path.as_posix())}"
     if file.problem:
-        yield f"    # To fix: {_scalar(file.problem)[1:-1]}"
+        yield f"    # To fix: {scalar(file.problem)[1:-1]}"
         yield "    # columns: {actual: COLUMN, predicted: COLUMN}"
         yield "    # truth: labels.csv     # if the true classes are in another file"
         return
     found = ", ".join(
-        f"{role}: {_scalar(file.columns[role])}"
+        f"{role}: {scalar(file.columns[role])}"
         for role in ("actual", "predicted", *file.counts)
         if role in file.columns
     )
@@ -63,13 +64,13 @@ def _experiment(file: Inspected) -> Iterator[str]:
     yield f"    columns: {{{found}}}" + f"   # {listed(counted)}" * bool(counted)
     if len(file.classes) <= _MOST_CLASSES_LISTED:
         yield (
-            f"    # classes: [{', '.join(map(_scalar, file.classes))}]   # fixes the order, and makes any other "
+            f"    # classes: [{', '.join(map(scalar, file.classes))}]   # fixes the order, and makes any other "
             "label an error"
         )
     if file.positive is not None:
-        yield f"    positive: {_scalar(file.positive)}   # the class that precision and recall are about"
+        yield f"    positive: {scalar(file.positive)}   # the class that precision and recall are about"
     elif len(file.classes) == 2:
-        yield f"    # positive: {_scalar(file.classes[1])}   # the class that you are looking for"
+        yield f"    # positive: {scalar(file.classes[1])}   # the class that you are looking for"
     if len(file.classes) == 2:
         yield "    # costs: {false_negative: 20, false_positive: 1}"
     yield "    # invalid: drop         # rows with a missing label: stop (the default), drop or wrong"

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
+from math import inf
 
 import polars as pl
 from polars import selectors
@@ -50,6 +51,7 @@ class Part:
     comma_is_separator: bool = False
     diagnose: Callable[[], object] | None = None  # raises a precise error once polars has failed
     notes: tuple[str, ...] = ()
+    size: float = inf  # in bytes, if it is a file
     is_text: bool = False
     parse: Piece | None = None  # the whole frame
     faults: Mapping[int, str] = field(default_factory=dict)  # by position: an error only if that column is used
@@ -150,7 +152,8 @@ class Table:
 
     def has_throughout(self, name: str) -> bool:
         """Whether every part has it once, with one value a row, so that looking at it can raise no error."""
-        return all(len(part.positions(name)) == 1 for part in self.parts) and not self.dtype(name).is_nested()
+        is_sound = all(len(at := part.positions(name)) == 1 and at[0] not in part.faults for part in self.parts)
+        return is_sound and not self.dtype(name).is_nested()
 
     def spelling(self, name: str) -> str:
         return self.parts[0].header[int(self.parts[0].column(name))]
@@ -221,6 +224,10 @@ class Table:
             rows = self._start.select({"value": name}).head(_SAMPLE_ROWS)
             self._samples[name] = rows.collect(engine="streaming")["value"].cast(self.dtype(name)).drop_nulls()
         return self._samples[name]
+
+    @property
+    def size(self) -> float:
+        return sum(part.size for part in self.parts)
 
     @property
     def is_narrow(self) -> bool:

@@ -6,7 +6,7 @@ from sample_files import written
 from scipy.special import expit, softmax
 from sklearn.metrics import log_loss
 
-from unconfuse import evaluate
+from unconfuse import UnconfuseError, evaluate
 
 ROWS = "1,1,0.9 1,0,0.4 0,0,0.2 0,1,0.6"
 
@@ -179,3 +179,14 @@ def test_a_score_of_0_or_1_is_an_answer(project, header):
     rows = " ".join(row + row[1:] * ("predicted" in header) for row in ("1,1", "1,0", "0,0", "0,0"))
     metrics = project.run(pairs(rows, header)).metrics
     assert metrics["accuracy"].value == 0.75 and "log_loss" not in metrics
+
+
+def test_a_score_among_many_classes_is_a_confidence_only_if_it_can_be_the_winners():
+    frame = pl.DataFrame({"label": CODES, "prediction": CHANCES.argmax(axis=1)})
+    for score, is_used in ((CHANCES.max(axis=1), True), (CHANCES[:, 0], False)):
+        assert ("confidence" in evaluate(frame.with_columns(score=score)).experiment.method.columns) == is_used
+
+
+def test_classes_in_order_of_rank_are_no_scores():
+    with pytest.raises(UnconfuseError, match="top few classes"):
+        evaluate(CODES, np.argsort(-LOGITS, axis=1))

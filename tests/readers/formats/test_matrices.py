@@ -107,6 +107,7 @@ def test_what_is_no_matrix_of_counts(project, content, words):
         crosstab(["0", "1", "2"], normalize="index").to_csv(),
         crosstab(flipped=True, margins=True).to_csv(),
         labelled("Actual {}", "Predicted {}").to_csv(),
+        "actual,pred_0,pred_1\n0,.8,.2\n1,.1,.9\n",
         pd.DataFrame(COUNTS).to_csv(index=False, header=False),
     ],
 )

@@ -39,7 +39,7 @@ def test_extract(classes, text, extract, answer):
 
 
 @pytest.mark.parametrize("settings", ["", "classes: [A, B], "])
-@pytest.mark.parametrize("form", ["The_answer_is_{}", "`{}`", "{})_because"])
+@pytest.mark.parametrize("form", ["The_answer_is_{}", "`{}`", "{})_because", "{}-like"])
 @pytest.mark.parametrize("plain", ["", "A,A*3 B,B*3", "A,A B,B. B,B"])
 def test_following_the_advice_on_decorated_answers(project, form, plain, settings):
     text = pairs(f"{plain} A,{form.format('A')}*4 B,{form.format('B')}*3 B,{form.format('A')}")

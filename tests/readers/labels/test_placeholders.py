@@ -51,3 +51,8 @@ def test_withheld_labels(project, truth):
 def test_several_truths_in_a_cell(project, mark):
     fix = advised(project.refusal(pairs(f"cat,cat dog,dog cat{mark}dog,cat")), "task")
     assert project.run(settings=fix).metrics["exact_match"].value == 2 / 3
+
+
+@pytest.mark.parametrize("cell", ["cat/dog", "cat_or_dog", "\"['cat',_'dog']\""])
+def test_other_ways_to_write_several_truths(project, cell):
+    assert "several classes in one cell" in project.refusal(pairs(f"cat,cat dog,dog fox,cat {cell},cat"))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from unconfuse.config.starter import scalar
 from unconfuse.errors import UnconfuseError
 from unconfuse.readers.table import SOLE_COLUMN, Table, column_key, describe_columns
 from unconfuse.spelling import number
@@ -20,9 +21,10 @@ def missing_column(table: Table, role: str, advice: str = "") -> UnconfuseError:
     if role == "predicted":
         advice = f"For a score, use `columns: {{score: ...}}` in a config. {advice}"
     if _starts_with_data(table):
+        last = max(2, len(table.header))
         fix = (
             "The first line seems to be data, not a header. Add a header, or set `header: false` and name the columns "
-            "by number, as in `columns: {actual: column 1, predicted: column 2}`."
+            f"by number, as in `columns: {{actual: column {last - 1}, predicted: column {last}}}`."
         )
     if _may_be_a_matrix(table):
         advice += " If the file is a confusion matrix, give it as `matrix` in a config."
@@ -57,10 +59,10 @@ def rival_columns(table: Table, role: str, rivals: Sequence[str]) -> UnconfuseEr
     start = f"{table.name}: {listed([f'`{name}`' for name in rivals])} could each be the {role} column."
     if role != "actual":
         otherwise = "with --predicted" if role == "predicted" else f"use neither with `{role}: none`"
-        return UnconfuseError(f"{start} Choose with `columns: {{{role}: {rivals[0]}}}`, say, or {otherwise}.")
+        return UnconfuseError(f"{start} Choose with `columns: {{{role}: {scalar(rivals[0])}}}`, say, or {otherwise}.")
     ranked = sorted(rivals, key=lambda name: [*_EQUIVOCAL, column_key(name)].index(column_key(name)), reverse=True)
     answer = ranked[-1] if re.fullmatch("labels?|class", column_key(ranked[-1])) else "..."
     return UnconfuseError(
-        f"{start} Choose with `columns: {{actual: {ranked[0]}}}`, say, or with --actual. If another is the model's "
-        f"answer, add `predicted: {answer}`."
+        f"{start} Choose with `columns: {{actual: {scalar(ranked[0])}}}`, say, or with --actual. If another is the "
+        f"model's answer, add `predicted: {answer}`."
     )

@@ -6,6 +6,7 @@ from itertools import product
 import polars as pl
 
 from unconfuse.config.models import Experiment
+from unconfuse.errors import UnconfuseError
 from unconfuse.readers.columns.missing import missing_column
 from unconfuse.readers.columns.names import (
     INDEXED_LABEL,
@@ -16,7 +17,7 @@ from unconfuse.readers.columns.names import (
 )
 from unconfuse.readers.columns.numbers import holds_fractions, holds_number_lists
 from unconfuse.readers.columns.roles import Roles, declared_roles, only_data_column
-from unconfuse.readers.columns.sequences import are_one_hot, first_lists, hold_sequences
+from unconfuse.readers.columns.sequences import are_one_hot, are_rankings, first_lists, hold_sequences
 from unconfuse.readers.table import SOLE_COLUMN, Table, column_key
 from unconfuse.spelling import cleaned, whole_number
 
@@ -58,6 +59,11 @@ def prediction_roles(table: Table, settings: Experiment, join_on: str | None, tr
             return roles
         if "probabilities" not in roles and holds_number_lists(table.sample(roles["predicted"])):
             lists = first_lists(*answers)
+            if lists is not None and are_rankings(lists):
+                raise UnconfuseError(
+                    f"{table.name}: `{roles['predicted']}` seems to list each row's top few classes. Give only the "
+                    "first as the answer. If they are scores, name the column as `probabilities`."
+                )
             if lists is None or not are_one_hot(lists):
                 roles.move("predicted", "probabilities")
     if not scoring_is_declared(settings):

@@ -17,7 +17,21 @@ from unconfuse.readers.columns.names import (
 )
 from unconfuse.readers.table import SOLE_COLUMN, Table, column_key
 
-_COUNT_NAMES = {"count", "counts", "n", "freq", "frequency", "len"}
+_COUNT_NAMES = {
+    "count",
+    "counts",
+    "n",
+    "freq",
+    "frequency",
+    "len",
+    "cnt",
+    "total",
+    "cases",
+    "value",
+    "share",
+    "percent",
+    "0",
+}
 
 
 @dataclass

@@ -20,6 +20,7 @@ from unconfuse.wording.numbers import amount, exactly
 from unconfuse.wording.phrases import names, quoted
 
 _FIRST_LOOK = 10_000
+_ROWS_TO_TELL = 20
 
 
 def within_unit_range(values: Floats) -> bool:
@@ -104,13 +105,16 @@ class Scoring:
         try:
             if role == "probabilities":
                 role = self._use_probabilities(class_columns, declared)
+            elif role == "score" and self._score_is_a_confidence(declared):
+                role = "confidence"
+                self._use_confidence(self.records.numbers("score"), name, declared)
             elif role == "score":
                 self._use_score(self.records.numbers("score"), name, declared)
             elif self._confidence_is_a_score(name, declared):
                 role = "score"
                 self._use_score(self.records.numbers("confidence"), name, declared)
             else:
-                self._use_confidence(name, declared)
+                self._use_confidence(self.records.numbers("confidence"), name, declared)
             self.columns[role] = name
         except UnusableError as reason:
             needed = self.predicted is None or (self.threshold is not None and role != "confidence")
@@ -132,8 +136,15 @@ class Scoring:
             return "score" in name.lower()
         return any(self._separates(values, index) for index in (0, 1))
 
-    def _use_confidence(self, name: str, declared: bool) -> None:
-        values = _finite_or_nan(self.records.numbers("confidence"))
+    def _score_is_a_confidence(self, declared: bool) -> bool:
+        """Of many classes, only the winner's probability is never under an equal share."""
+        values, classes = self.records.numbers("score"), len(self.classes.names)
+        if declared or classes <= 2 or self.predicted is None or len(values) < _ROWS_TO_TELL:
+            return False
+        return within_unit_range(values) and not (values < 1 / classes - 0.01).any() and bool((values < 1).any())
+
+    def _use_confidence(self, values: Floats, name: str, declared: bool) -> None:
+        values = _finite_or_nan(values)
         if self.predicted is None:
             raise UnusableError("is a confidence, which needs a predicted column. Name the columns with `columns`.")
         if self.threshold is not None:

@@ -40,6 +40,13 @@ def are_one_hot(lists: pl.Series) -> bool:
     return rows.list.len().n_unique() == 1 and bool(is_hot.all(ignore_nulls=False))
 
 
+def are_rankings(lists: pl.Series) -> bool:
+    """Whether they hold class numbers, none twice in a row, where scores would be fractions."""
+    numbers = lists.cast(pl.List(pl.Float64), strict=False).explode()
+    are_codes = ((numbers % 1 == 0) & (numbers >= 0)).all() and numbers.n_unique() > 2
+    return bool(are_codes and (lists.list.n_unique() == lists.list.len()).all())
+
+
 def hold_sequences(truth: tuple[Table, str], answers: tuple[Table, str]) -> bool:
     """Whether both have a label for each token or pixel: lists as long as each other, in which labels repeat."""
     true = first_lists(*truth)

@@ -114,7 +114,7 @@ def _grid(source: Source, hints: Hints) -> Grid:
 
 
 def _is_count(cell: str) -> bool:
-    return bool(re.fullmatch(r"[-+]?\d[\d.,'’\s]*(e[-+]?\d+)?\s*%?|[-.]?", cell, re.IGNORECASE))
+    return bool(re.fullmatch(r"[-+]?\.?\d[\d.,'’\s]*(e[-+]?\d+)?\s*%?|[-.]?", cell, re.IGNORECASE))
 
 
 def _parted(grid: Grid, name: str) -> _Matrix:
@@ -282,4 +282,4 @@ def _holds_numbers(table: Table) -> bool:
 
 
 def _bare(label: str) -> str:
-    return whole_number(label) or column_key(re.sub(r"(?i)^(actual|true|predicted)[\s:_]+(?=.)", "", label))
+    return whole_number(label) or column_key(re.sub(r"(?i)^(actual|true|pred|predicted)[\s:_]+(?=.)", "", label))

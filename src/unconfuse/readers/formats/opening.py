@@ -100,7 +100,7 @@ def _open_part(source: Source, hints: Hints) -> Part | None:
     for column, value in source.partitions:
         if not part.positions(column):  # polars keeps the column in the files as well.
             part = part.with_column(column, pl.lit(None if value == _NO_PARTITION else unquote(value), pl.String))
-    return part
+    return replace(part, size=source.size)
 
 
 def unreadable(name: str, error: Exception) -> UnconfuseError:

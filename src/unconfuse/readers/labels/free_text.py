@@ -66,7 +66,7 @@ class Vocabulary:
             if len(text) > longest
             or len(text.split()) > most_words
             or _marks(text) - own_marks - _MARKS_IN_LABELS
-            or (text.strip("_-'/") != text and self.named_in(text))
+            or ((_marks(text) - own_marks or text.strip("_-'/") != text) and self.named_in(text))
         ]
 
 

@@ -59,14 +59,14 @@ def settled(columns: list[Labels], with_probabilities: Collection[str], amounts:
 
 
 def _check_one_class_each(actual: Labels, truths: set[str], answers: set[str]) -> None:
-    singles = {look(label) for label in truths} | answers
+    singles = set(map(_key, truths)) | answers
     several = [
         label
         for label in truths
         if answers
         and _key(label) not in answers
-        and len(parts := re.split(r"[|;,]", label)) > 1
-        and all(look(part.strip()) in singles for part in parts)
+        and len(parts := re.split(r"[|;,/+&]| or | and ", label)) > 1
+        and all(_key(part.strip(" []{}'\"")) in singles for part in parts)
     ]
     if several:
         raise UnconfuseError(

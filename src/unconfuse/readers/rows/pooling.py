@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import polars as pl
 
 from unconfuse.config.models import Experiment
+from unconfuse.config.starter import scalar
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.limits import MAX_EXPERIMENTS
 from unconfuse.readers.columns.design import declared_column
@@ -23,12 +24,14 @@ _SPLITS = {
     "validation": r"val(id(ation|ate)?)?|dev|eval(uation)?|assessment",
     "train": r"train(ing)?|analysis",
 }
+_MOST_BYTES_SEARCHED = 20_000_000  # Columns with no telling name cost a pass of their own.
+_SHORTEST_BLOCK = 20
 _SPLIT_FLAG = re.compile(r"(is|in)?(train|test|holdout)(ing)?(set|flag|mask)?")
 _SETTING_NAMES = re.compile(
-    r"(global|train)?(epoch|step|iter|iteration|checkpoint|ckpt|round|trial)s?(id|num|no|number)?|param\w+|config\w*"
+    r"\w*(epoch|checkpoint|ckpt)\w*|(global|train)?(step|iter|iteration|round|trial)s?(id|num|no|number)?|param\w+|config\w*"
     r"|lr|learningrate|c|k|alpha|gamma|lambda|sigma|cost|penalty|mixture|mtry|cp|maxdepth|nestimators|trees|dropout"
     r"|threshold|cutoff|batchsize|weightdecay|algorithm|classifier|estimator|learner|method|variant|experiment\w*"
-    r"|arch(itecture)?|wflowid|model(id|type|version)"
+    r"|arch(itecture)?|wflowid|provider|temperature|model(id|type|version)"
 )
 # What is measured again within a case, so that its rows are a group rather than a grid.
 _OCCASION_NAMES = re.compile(r".*(visit|time|day|week|month|year|date|wave|frame|slice|view|angle|dose|rater).*|age")
@@ -107,8 +110,8 @@ def check_one_split(table: Table, settings: Experiment) -> None:
         for kept in _splits_in(table, name) if is_named or _split_of(first.get(name, "").strip()) else ():
             raise UnconfuseError(
                 f"{table.name}: `{name}` shows that the rows are from several splits, such as training and test, and "
-                f"pooled figures would describe none. Keep one with `where: {{{name}: {kept}}}`. To pool them all the "
-                "same, list every value there."
+                f"pooled figures would describe none. Keep one with `where: {{{scalar(name)}: {scalar(kept)}}}`. To "
+                f"pool them all the same, list every value there."
             )
     words = [set(map(_split_of, re.split(r"[\W_]+", part.name))) - {None} for part in table.parts[:MAX_EXPERIMENTS]]
     if len(settings.predictions or ()) == 1 and {"train"} in words and ({"test"} in words or {"validation"} in words):
@@ -129,7 +132,9 @@ def _splits_in(table: Table, name: str) -> Iterator[str]:
         values = sorted(map(cleaned, table.distinct(name).drop_nulls()), key=str.lower)
         if len(values) == 2:
             yield values[flag[2] != "train"]
-    elif start and all(map(_split_of, filter(None, start))) and any(start):
+    elif any(start) and (
+        all(map(_split_of, filter(None, start))) or ("split" in column_key(name) and table.dtype(name) == pl.String)
+    ):
         kinds = {kind: cleaned(value) for value in table.distinct(name) if (kind := _split_of(cleaned(value)))}
         if len(kinds) > 1:
             yield next(kinds[kind] for kind in _SPLITS if kind in kinds)
@@ -137,7 +142,27 @@ def _splits_in(table: Table, name: str) -> Iterator[str]:
 
 def check_one_setting(table: Table, truth: Table | None, settings: Experiment) -> None:
     named = [name for name in _unexplained(table, settings) if _SETTING_NAMES.fullmatch(column_key(name))]
-    _refuse_grid([name for name in named if covers_the_same_cases(name, table, truth, settings)], table)
+    grid = [name for name in named if covers_the_same_cases(name, table, truth, settings)]
+    _refuse_grid(grid or _repeating_blocks(table, settings), table)
+
+
+def _repeating_blocks(table: Table, settings: Experiment) -> list[str]:
+    """Columns of any name whose values each have one sequence of truths, where no id or group would show it."""
+    truths = truth_columns(table, settings)
+    if not (truths and table.is_narrow and table.size <= _MOST_BYTES_SEARCHED) or settings.columns.group:
+        return []
+    if likeliest_id(table, Roles(), settings) or any(map(has_a_design_name, table.header)):
+        return []
+    free = filter(table.has_throughout, _unexplained(table, settings))
+    steady = [name for name in free if table.sample(name).head(_SHORTEST_BLOCK).n_unique() == 1]
+    if not steady or not table.has_throughout(truths[0]):
+        return []
+    rows = table.select({"truth": truths[0], **{str(at): name for at, name in enumerate(steady)}}).collect()
+    found = []
+    for at, name in enumerate(steady):
+        blocks = rows.group_by(str(at), maintain_order=True).agg(pl.col("truth").hash())["truth"].head(2)
+        found += [name] if len(blocks) == 2 and are_one_sequence(blocks[0].to_numpy(), blocks[1].to_numpy()) else []
+    return found
 
 
 def check_repeats_are_no_grid(table: Table, roles: Roles, settings: Experiment) -> None:
@@ -175,9 +200,9 @@ def _refuse_grid(columns: Sequence[str], table: Table) -> None:
         return
     values = {name: in_default_order(map(cleaned, table.distinct(name))) for name in columns}
     example = ", ".join(
-        f"{name}: {own[-1] if number(own[-1]) is not None else 'VALUE'}" for name, own in values.items()
+        f"{scalar(name)}: {own[-1] if number(own[-1]) is not None else 'VALUE'}" for name, own in values.items()
     )
-    model = columns[0] if len(columns) == 1 else f"[{', '.join(columns)}]"
+    model = scalar(columns[0]) if len(columns) == 1 else f"[{', '.join(map(scalar, columns))}]"
     raise UnconfuseError(
         f"{table.name}: the same cases are scored under each value of {listed([f'`{name}`' for name in columns])}, and "
         f"pooled figures would describe no model. Keep one with, say, `where: {{{example}}}`, or compare them with "

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from unconfuse.config.starter import scalar
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.observations import Flags, Floats, Ints
 from unconfuse.readers.rows.ids import Hashes
@@ -169,5 +170,5 @@ def cannot_match(axis: Axis, table_name: str, role: str, are_counts: bool) -> Un
     return UnconfuseError(
         f"{table_name}: each value of `{axis.column}` seems to hold the same cases, but nothing shows which row is "
         f"which, and pooling them would overstate the evidence. {ids}, or keep one value with `where: "
-        f"{{{axis.column}: VALUE}}`. If they are different cases, set `columns: {{{role}: none}}`."
+        f"{{{scalar(str(axis.column))}: VALUE}}`. If they are different cases, set `columns: {{{role}: none}}`."
     )
