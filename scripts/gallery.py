@@ -153,8 +153,37 @@ def nested(random, *sizes):
     return [({"actual": names[actual], "predicted": names[predicted]}, {"hierarchy": tree})]
 
 
+def old_and_new(old, new, rows=6000, **settings):
+    """Each is the share right of "fraud" and of "ok", or a pair of those for the north and the south."""
+    random = np.random.default_rng(0)
+    is_ok, is_south, luck = random.random(rows) < 0.85, random.random(rows) < 0.15, random.random(rows)
+
+    def side(shares):
+        own = np.where(random.random(rows) < 0.3, random.random(rows), luck)
+        is_right = own < np.broadcast_to(shares, (2, 2))[is_south.astype(int), is_ok.astype(int)]
+        truth, answer = np.where(is_ok, "ok", "fraud"), np.where(is_ok == is_right, "ok", "fraud")
+        return {"actual": truth, "predicted": answer, "site": np.where(is_south, "south", "north")}
+
+    return [
+        (side(shares), {"name": name, "positive": "fraud", **settings}) for name, shares in (("old", old), ("new", new))
+    ]
+
+
+def retrained(random, night, nights):
+    """On the same rows, with a new seed each night. The last is a real fall."""
+    actual = np.arange(20_000) % 3
+    recall = random.normal(0.9, 0.008) - 0.05 * (night == nights)
+    return {"actual": actual, "predicted": answers(actual, 3, recall, random)}
+
+
+def declining(random, night, nights):
+    return labelled(["billing", "login", "legal"], 1500, random, [0.9 - 0.12 * night / nights, 0.95, 0.8], 2)
+
+
 GRADES = {"classes": ["none", "mild", "moderate", "severe", "acute"], "ordered": True, "noun": "scans"}
 FAIRNESS = {"threshold": 0.3, "slices": [["region", "sex"]], "fairness": {"region": "north", "sex": "m"}}
+NIGHTLY = {"a-year": (declining, 364), "retrained": (retrained, 20)}  # a night's columns, and the nights before tonight
+CLASS_DROP = [{"metric": "recall", "class": "*", "max_drop": 0.03}]
 GATES = [
     {"metric": "accuracy", "min": 0.8},
     {"metric": "recall", "class": "*", "min": 0.75},
@@ -206,8 +235,15 @@ CASES = {  # each gives its experiments, as columns and settings
     "hierarchy": lambda random: nested(random, 3, 4),
     "1000-nested": lambda random: nested(random, 5, 5, 40),
     "fairness": lambda random: [(at_risk(random, base=-1.5), FAIRNESS | {"noun": ["person", "people"]})],
-    "a-year": lambda random: [(labelled(["billing", "login", "legal"], 1500, random, [0.78, 0.95, 0.8], 2), {})],
+    "trade-off": lambda _: old_and_new([0.7, 0.98], [0.88, 0.94]),
+    "equivalent": lambda _: old_and_new([0.8, 0.95], [0.8, 0.95], rows=200_000),
+    "inconclusive": lambda _: old_and_new([0.9, 0.97], [0.8, 0.95], rows=200),
+    "one-site-falls": lambda _: old_and_new([0.75, 0.95], [[0.9, 0.98], [0.55, 0.9]], slices=["site"]),
+    **{name: lambda random, night=night: [(night(random, 1, 1), {})] for name, (night, _) in NIGHTLY.items()},
 }
+
+
+GATED = {"gates": GATES, "inconclusive": CLASS_DROP, "a-year": CLASS_DROP}
 
 
 def configured(folder, experiments):
@@ -219,19 +255,17 @@ def configured(folder, experiments):
     return {"title": f"Gallery: {folder.parent.name}", "experiments": settings}
 
 
-def build(name, root, formats=FORMAT_NAMES, nights=364):
+def build(name, root, formats=FORMAT_NAMES, nights=None):
     folder, random = root / name, np.random.default_rng(list(name.encode()))
     shutil.rmtree(folder, ignore_errors=True)
-    history = (
-        {"history": folder / "history", "gates": [{"metric": "recall", "class": "*", "max_drop": 0.03}]}
-        if name == "a-year"
-        else {}
-    )
-    for night in range(nights if history else 0):
-        columns = labelled(["billing", "login", "legal"], 1500, random, [0.9 - 0.12 * night / nights, 0.95, 0.8], 2)
-        day = date.today() - timedelta(nights - night)
-        unconfuse.build(configured(folder / "data", [(columns, {})]) | history, folder, ["junit"], date=str(day))
-    config = configured(folder / "data", CASES[name](random)) | history | ({"gates": GATES} if name == "gates" else {})
+    extras = {"gates": GATED.get(name, [])}
+    if name in NIGHTLY:
+        extras["history"], (columns, usual) = folder / "history", NIGHTLY[name]
+        nights = nights or usual
+        for night in range(nights):
+            config = configured(folder / "data", [(columns(random, night, nights), {})]) | extras
+            unconfuse.build(config, folder, ["junit"], date=str(date.today() - timedelta(nights - night)))
+    config = configured(folder / "data", CASES[name](random)) | extras
     with suppress(unconfuse.UnconfuseError if name == "failed" else ()):
         unconfuse.build(config, folder, formats)
     if "pdf" in formats:

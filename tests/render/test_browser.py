@@ -22,6 +22,8 @@ PAGES = {
     "multi-label": ["report.html"],
     "two-scored": ["report.html"],
     "gates": ["report.html"],
+    "seeds": ["report.html"],
+    "one-site-falls": ["report.html", "email.html"],
     "intents": ["report.html", "cards/model-1/card.html"],
     "a-year": ["report.html", "history/index.html"],
 }
@@ -38,11 +40,11 @@ def browser():
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
-def built(name, root):
+def built(name, root, pages=None):
     endings = {"email": "email.html", "card": "card.html"}
     formats = [
         "html",
-        *(kind for kind, ending in endings.items() if any(each.endswith(ending) for each in PAGES[name])),
+        *(kind for kind, ending in endings.items() if any(each.endswith(ending) for each in pages or PAGES[name])),
     ]
     folder = runpy.run_path(ROOT / "scripts/gallery.py")["build"](name, root, formats, nights=5)
     if "email" in formats:
@@ -108,6 +110,13 @@ def test_pages_fit_and_sort_in_firefox(tmp_path):
         firefox.terminate()
     sizes = [int(text.replace(",", "")) for text in found["sizes"]]
     assert found["faults"] == [] and len(sizes) == 40 and sizes == sorted(sizes)
+
+
+@pytest.mark.parametrize("name", ["2-classes", "gates", "inconclusive", "one-site-falls", "a-year"])
+def test_the_emails_matrix_starts_on_the_first_screen_of_a_phone(browser, tmp_path, name):
+    page = browser.new_page(viewport={"width": 375, "height": 667})
+    page.goto((built(name, tmp_path, ["email.html"]) / "email.html").as_uri())
+    assert page.get_by_text("got right and wrong").first.bounding_box()["y"] < 667
 
 
 def test_a_dark_logo_keeps_its_ground_on_a_dark_page(browser, project):

@@ -550,6 +550,13 @@ class Comparison(Record):
     verdict: Verdict
 
     @property
+    def is_telling(self) -> bool:
+        """Whether it bears on a verdict. An older run than the last does only when it shows a loss."""
+        if self.baseline_run and self.baseline_run.role != "previous":
+            return self.verdict.status == "critical" or self.decision == "trade-off"
+        return not self.is_contest
+
+    @property
     def is_reweighted(self) -> bool:
         own = self.differences[self.headline].value or 0
         return not self.against_usual and abs((self.headline_test.value or 0) - own) > 1e-9

@@ -70,7 +70,7 @@ def test_a_name_that_looks_like_a_p_value_stays_whole():
 
 
 # What caniemail.com lists for both Gmail and Outlook. table-layout and word-wrap do no harm where they are ignored.
-TAGS = "html head meta title body div table tr td th h1 h2 p b br ul li img"
+TAGS = "html head meta title body div table tr td th h1 h2 p b br code ul li img"
 ATTRIBUTES = "lang charset name content role style width height align bgcolor colspan cellpadding cellspacing src alt"
 ANYWHERE = (
     "color background-color font-family font-size font-weight line-height letter-spacing margin margin-bottom "
@@ -94,4 +94,4 @@ def test_the_markup_keeps_to_what_gmail_and_outlook_support(project):
     matrices = [[900, 5], [50, 9]], (np.eye(3, dtype=int) * 30 + 1).tolist()
     results = several(*matrices, gates=[{"metric": "mcc", "min": 0.5}], branding={"logo": project.folder / "logo.png"})
     Checker().feed(parts(parsed(document(results, "email").content))[1])
-    assert seen == set(TAGS.split())
+    assert seen | {"code"} == set(TAGS.split())

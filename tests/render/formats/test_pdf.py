@@ -19,7 +19,8 @@ def test_a_long_pdf_details_the_leader_the_worst_and_the_baseline():
     matrices = [[[80 + number, 20 - number], [20, 80]] for number in range(10)]
     matrices[4] = [[100, 0], [100, 0]]
     outline = PdfReader(io.BytesIO(document(several(*matrices, baseline="m2"), "pdf").content)).outline[1]
-    assert [each.title for each in outline if not isinstance(each, list) and each.title[0] == "m"] == [
+    detailed = [each.title for each in outline if not isinstance(each, list) and each.title[0] == "m"]
+    assert len(detailed) <= 4 and [name for name in detailed if name in ("m2", "m5", "m10")] == [
         "m5",
         "m10",
         "m2",

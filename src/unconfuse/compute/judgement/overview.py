@@ -90,17 +90,12 @@ class Overview:
 
     @cached_property
     def _telling(self) -> list[Comparison]:
-        """The worst first. An older run than the last gets a word only when it shows a loss."""
-
-        def tells(each: Comparison) -> bool:
-            if each.baseline_run and each.baseline_run.role != "previous":
-                return each.verdict.status == "critical" or each.decision == "trade-off"
-            return not each.is_contest
+        """The worst first."""
 
         def rank(each: Comparison) -> tuple[int, bool, bool]:
             return WORST_FIRST.index(each.verdict.status), each.decision in _NO_NEWS, not each.against_usual
 
-        return sorted(filter(tells, self.comparisons), key=rank)
+        return sorted((each for each in self.comparisons if each.is_telling), key=rank)
 
     @cached_property
     def verdict(self) -> Verdict:

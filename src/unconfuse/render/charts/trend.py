@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
-from unconfuse.model.results import Definition, TrendPoint
+from unconfuse.model.results import Definition, TrendPoint, Usual
 from unconfuse.render import palette
 from unconfuse.render.charts.drawing import DASHES, PAGE_WIDTH, drawn
 from unconfuse.render.text.fitting import display_names, text_width
@@ -25,7 +25,9 @@ _NAN = float("nan")
 Figures = list[tuple[float, float, float] | None]
 
 
-def trend_chart(points: list[TrendPoint], headline: Definition, fallen: Collection[str], key: str) -> list[Markup]:
+def trend_chart(
+    points: list[TrendPoint], headline: Definition, usual: Usual | None, fallen: Collection[str], key: str
+) -> list[Markup]:
     """Two panels. Classes that have `fallen` stand out, and the others go grey."""
     classes = list(points[-1].recalls)
     labels, places = display_names(classes, 16), positions(points)
@@ -40,7 +42,10 @@ def trend_chart(points: list[TrendPoint], headline: Definition, fallen: Collecti
 
     def draw_headline(canvas: "Figure") -> None:
         axes = axes_on(canvas, _RIGHT)
-        _series(axes, places, [point.headline for point in points], palette.INK)
+        _series(axes, places, [point.headline for point in points], palette.INK, with_ranges=not usual)
+        if usual:
+            axes.use_sticky_edges = False
+            axes.axhspan(usual.low, usual.high, color=palette.RIGHT, alpha=0.16, linewidth=0)
         _frame(axes, headline.name, points, headline.unit)
 
     def draw_classes(canvas: "Figure") -> None:
@@ -72,9 +77,17 @@ def positions(points: list[TrendPoint]) -> list[int]:
     ]
 
 
-def _series(axes: "Axes", places: list[int], figures: Figures, colour: str, dashes: tuple[float, ...] = ()) -> None:
+def _series(
+    axes: "Axes",
+    places: list[int],
+    figures: Figures,
+    colour: str,
+    dashes: tuple[float, ...] = (),
+    with_ranges: bool = True,
+) -> None:
     values, lows, highs = zip(*(each or (_NAN,) * 3 for each in figures), strict=True)
-    axes.fill_between(places, lows, highs, color=colour, alpha=0.12, linewidth=0)
+    if with_ranges:
+        axes.fill_between(places, lows, highs, color=colour, alpha=0.12, linewidth=0)
     marked = None if len(values) <= 31 else [-1]
     style: dict[str, Any] = (
         {"linewidth": 1.5, "zorder": 3} if colour == palette.ALARM else {"linewidth": 0.8, "dashes": dashes}

@@ -20,11 +20,12 @@ def card_results(results: Results, state: State) -> Results:
     method = experiment.method.model_copy(update={"settings": settings})
     return results.model_copy(
         update={
-            "verdict": state.verdict,
+            "verdict": state.decision,
             "experiments": [experiment.model_copy(update={"mistakes": [], "method": method})],
             "comparisons": state.comparisons,
             "gates": state.gates,
             "leaderboards": [],
+            "set_aside": [],
             "failures": [],
             "history": None,
             "presentation": results.presentation.model_copy(update={"formats": ["card"], "mail_headers": {}}),

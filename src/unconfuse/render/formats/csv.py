@@ -2,17 +2,22 @@
 
 from collections.abc import Iterator
 
-from unconfuse.model.results import Difference, Estimate, ExperimentResult, Results
+from unconfuse.model.results import Comparison, Difference, Estimate, ExperimentResult, Results
 from unconfuse.render.document import Document, file_names
 from unconfuse.render.renderer import Renderer
 from unconfuse.render.spreadsheets import csv_document
 from unconfuse.render.views.states import states
 
 _MOST_CLASSES_IN_A_GRID = 200
+_CHANGE = ("before", "after", "difference", "low", "high", "p", "p_holm")
 
 
 def _ends(estimate: Estimate | Difference) -> tuple[float | None, ...]:
     return estimate.value, estimate.low, estimate.high
+
+
+def _change(one: Difference) -> tuple[float | None, ...]:
+    return one.before, one.after, *_ends(one), one.p, one.p_holm
 
 
 def _matrix(name: str, experiment: ExperimentResult) -> Iterator[Document]:
@@ -30,11 +35,11 @@ def _judgement(results: Results) -> Iterator[Document]:
     """So that figures are not read without what the report says of them."""
     everyone = states(results)
     verdicts = [
-        ("", results.verdict.status, results.verdict.title),
-        *((name, each.status, each.verdict.title) for name, each in everyone.items()),
-        *((each.name, "unread", each.message) for each in results.failures),
+        ("", results.verdict.status, results.verdict.title, results.verdict.next_step),
+        *((name, each.status, each.verdict.title, each.verdict.next_step) for name, each in everyone.items()),
+        *((each.name, "unread", each.message, "") for each in results.failures),
     ]
-    yield csv_document("verdicts", ("experiment", "status", "verdict"), verdicts)
+    yield csv_document("verdicts", ("experiment", "status", "verdict", "next_step"), verdicts)
     findings = [(name, one.code, one.severity, one.message) for name, each in everyone.items() for one in each.findings]
     yield csv_document("findings", ("experiment", "code", "severity", "message"), findings)
     if results.gates:
@@ -95,7 +100,7 @@ def documents(renderer: Renderer) -> Iterator[Document]:
     if slices:
         yield csv_document("slices", ("experiment", "column", "slice", "n", "metric", *ends), slices)
     changes = [
-        (each.baseline, each.candidate, metric, label, one.before, one.after, *_ends(one), one.p, one.p_holm)
+        (each.baseline, each.candidate, metric, label, *_change(one))
         for each in results.comparisons
         for metric, label, one in (
             *((metric, None, one) for metric, one in each.differences.items()),
@@ -103,5 +108,25 @@ def documents(renderer: Renderer) -> Iterator[Document]:
         )
     ]
     if changes:
-        header = ("baseline", "candidate", "metric", "class", "before", "after", "difference", *ends[1:], "p", "p_holm")
+        header = ("baseline", "candidate", "metric", "class", *_CHANGE)
         yield csv_document("comparisons", header, changes)
+        yield from _decisions(results.comparisons)
+
+
+def _decisions(comparisons: list[Comparison]) -> Iterator[Document]:
+    fields = ("baseline", "candidate", "decision", "margin", "break_even", "rows_needed")
+    rows = (
+        (*(getattr(each, name) for name in fields), each.baseline_run and each.baseline_run.id, each.verdict.title)
+        for each in comparisons
+    )
+    yield csv_document("decisions", (*fields, "baseline_run", "verdict"), rows)
+    slices = [
+        (each.baseline, each.candidate, column, value, own.n, own.metric, *_change(own.change))
+        for each in comparisons
+        for column, values in each.slices.items()
+        for value, own in values.items()
+    ]
+    if slices:
+        yield csv_document(
+            "slice-changes", ("baseline", "candidate", "column", "slice", "n", "metric", *_CHANGE), slices
+        )

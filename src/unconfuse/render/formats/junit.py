@@ -29,7 +29,7 @@ def _tests(results: Results) -> Iterator[_Test]:
         if not results.gates:
             critical = "\n".join(finding.message for finding in state.findings if finding.severity == "critical")
             outcome = "failure" if critical else "system-out"
-            yield _Test(name, "There must be no critical finding", outcome, critical or state.verdict.title)
+            yield _Test(name, "There must be no critical finding", outcome, critical or state.decision.title)
         if state.blind_spots:
             yield _Test(name, "It can be compared", "skipped", "\n".join(each.message for each in state.blind_spots))
     for failure in results.failures:
@@ -46,6 +46,9 @@ def documents(renderer: Renderer) -> Iterator[Document]:
     suite = SubElement(
         root, "testsuite", totals, name=results.title, timestamp=f"{results.created:%Y-%m-%dT%H:%M:%S}", time="0"
     )
+    properties, verdict = SubElement(suite, "properties"), results.verdict
+    for name, value in (("status", verdict.status), ("verdict", verdict.title), ("next_step", verdict.next_step)):
+        SubElement(properties, "property", name=name, value=value)
     for test in tests:
         case = SubElement(suite, "testcase", classname=test.experiment, name=test.name, time="0")
         attributes = {} if test.outcome == "system-out" else {"message": test.message}

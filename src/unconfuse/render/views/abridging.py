@@ -19,7 +19,8 @@ def abridged(by_need: list[ExperimentView], comparisons: list[Comparison], least
     """The names of those that do not fit, from the end of `by_need`."""
     changes: Counter[str] = Counter()
     for one in comparisons:
-        changes[one.candidate] += _ROW * (len(one.differences) + len(one.changed_classes) + _HEADINGS_OF_A_COMPARISON)
+        rows = len(one.differences) + len(one.changed_classes) + sum(min(len(each), 40) for each in one.slices.values())
+        changes[one.candidate] += _ROW * (rows + _HEADINGS_OF_A_COMPARISON)
     size = sum(map(_always_shown, by_need))
     for place, each in enumerate(by_need):
         size += _extras(each) + changes[each.result.name]

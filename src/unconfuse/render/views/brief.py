@@ -7,10 +7,12 @@ from functools import cached_property
 from unconfuse.model.results import ExperimentResult, Results, Verdict
 from unconfuse.render.views.overview import Entry
 from unconfuse.render.views.report import ReportView
+from unconfuse.render.views.states import BLIND_SPOTS
 from unconfuse.render.views.tables.matrix import MatrixTable, matrix_table
 from unconfuse.wording.documents import brief as words
 
-_FOR_ENGINEERS = ("score-unused", "miscalibrated")
+# The first two are for engineers, and the verdict has the others.
+_NOT_CAUTIONS = ("score-unused", "miscalibrated", *BLIND_SPOTS)
 _MOST_NEWS = 2  # above the matrix, which must start on the first screen
 
 
@@ -47,36 +49,28 @@ class BriefView:
 
     @property
     def what_to_do(self) -> str:
-        status, entries = self.verdict.status, self.report.by_need
-        if self.results.failures and (status != "critical" or not entries):
-            return words.RUN_AGAIN
-        if status != "critical" and any(each.state.blind_spots for each in self.report.experiments):
-            return words.COMPARE_FIRST
-        alarming = [each.name for each in entries if each.status == status == "critical"]
-        return words.what_to_do(status, entries[0].experiment.result, self._named(*alarming or [entries[0].name]))
+        return self.verdict.next_step or words.BY_STATUS[self.verdict.status]
 
     @cached_property
     def _all_news(self) -> list[str]:
         """What bears on the decision and is not in the verdict, the worst first."""
-        results, told = self.results, self.report.told
-        news = [words.unread([each.name for each in results.failures])] if results.failures else []
+        results, report, told = self.results, self.report, self.report.told
+        unread = [each.name for each in results.failures if self.verdict.code != "unread"]
+        news = [words.unread(unread)] if unread else []
         news += [
-            words.failed_gate(
-                each.gate,
-                self._named(*each.experiments),
-                "" if len(each.shown) > 1 or told.gate(each.shown[0]) else each.shown[0].message,
-            )
-            for each in self.report.gates_in_words
+            words.failed_gate(each.shown[0], self._named(*each.experiments))
+            for each in report.gates_in_words
+            if not told.gate(each.shown[0])
         ]
         news += [
-            words.open_gate(each, self._named(each.experiment))
-            for each in self.report.open_gates
-            if not told.gate(each)
+            words.open_gate(each, self._named(each.experiment)) for each in report.open_gates if not told.gate(each)
         ]
         news += [
-            each.result.verdict.title
-            for each in self.report.comparisons
-            if each.result.verdict.status != "good" and each.result.verdict.covers and not told.comparison(each.result)
+            each.verdict.title
+            for each in (view.result for view in report.comparisons)
+            if each.is_telling
+            and (each.verdict.status != "good" or (len(results.comparisons) == 1 and not each.baseline_run))
+            and not told.comparison(each)
         ]
         news += [each.summary for each in results.leaderboards[:1] if len(each.standings) > 2 and not told.board(each)]
         for name, since in results.history.experiments.items() if results.history else ():
@@ -122,13 +116,13 @@ class BriefView:
     @cached_property
     def _all_cautions(self) -> list[str]:
         """Weak points beyond the verdict, each kind once."""
-        cautions, told, seen = self._all_news[_MOST_NEWS:], self.report.told, set(_FOR_ENGINEERS)
-        states = {each.result.name: each.state for each in self.report.experiments}
+        cautions, told, seen = self._all_news[_MOST_NEWS:], self.report.told, set(_NOT_CAUTIONS)
+        seen |= {"slice-gap"} if any(each.code == "slice-regression" for each in told.findings) else set()
+        caveat = self.verdict.facts.get("caveat") or {}
         for result in (account.result for account in self.accounts):
-            fell = any(
-                told.comparison(each) and each.verdict.status == "critical" for each in states[result.name].comparisons
-            )
-            if result.verdict.status != "good" and not fell and not told.experiment(result):
+            has_fallen = result.name == told.subject and any(each.severity == "critical" for each in told.findings)
+            is_told = has_fallen or told.experiment(result) or result.name == caveat.get("name")
+            if result.verdict.status != "good" and not is_told and not result.verdict.facts.get("reason"):
                 cautions.append(words.about(self._named(result.name), result.verdict.title))
             for each in result.findings:
                 if each.code not in (*result.verdict.covers, *seen) and each.severity != "note":
@@ -142,8 +136,6 @@ class BriefView:
         return [
             *self._all_cautions[: self.most_lines],
             *[words.OTHER_DATA] * any(not each.result.paired for each in self.report.comparisons),
-            *[words.WEIGHTS] * any(each.result.effective_n is not None for each in self.accounts),
-            *[words.MEANS] * any(each.result.n_runs for each in self.accounts),
         ]
 
     @property
@@ -153,14 +145,40 @@ class BriefView:
     @property
     def terms(self) -> list[tuple[str, str]]:
         """The metrics that decide, and the few other words of the trade."""
-        described = [each.result for each in self.accounts]
+        results, report, described = self.results, self.report, [each.result for each in self.accounts]
+        decided = [each.verdict for each in results.comparisons if report.told.comparison(each)]
+        gates = [*(each.shown[0] for each in report.gates_in_words), *report.open_gates]
         metrics = {each.row.id: each.experiment.result for each in self.listed}
-        metrics |= {metric: each for each in described for metric in (each.headline.metric, each.share_right_id)}
+        for result in described[:1]:
+            metrics |= dict.fromkeys(
+                _metrics_in([each.facts for each in decided] + [each.facts for each in gates]), result
+            )
+        for result in described:
+            has_tally = report.told.experiment(result)
+            metrics |= dict.fromkeys([result.headline.metric, *[result.share_right_id] * has_tally], result)
+        counts_alarms = any(each.code == "priced-trade-off" for each in decided) or any(
+            report.told.experiment(each) and (each.positive or each.task == "multilabel") for each in described
+        )
         return [
-            *(words.term(self.results.definitions[metric], result) for metric, result in metrics.items()),
-            *[words.FALSE_ALARM] * any(each.positive or each.task == "multilabel" for each in described),
-            *[words.GATE] * bool(self.report.gates_in_words or self.report.open_gates),
+            *(
+                words.term(results.definitions[metric], result)
+                for metric, result in metrics.items()
+                if metric in results.definitions
+            ),
+            *[words.FALSE_ALARM] * counts_alarms,
+            *[words.POINTS] * any(each.code in ("equivalent", "inconclusive") for each in decided),
+            *[words.NOISE] * any(len(each.standings) > 2 for each in results.leaderboards[:1]),
+            *[words.GATE] * bool(gates),
         ]
+
+
+def _metrics_in(facts: object) -> Iterator[str]:
+    """Those that a sentence was made from, at any depth."""
+    if isinstance(facts, dict):
+        yield from [facts["metric"]["id"]] if isinstance(facts.get("metric"), dict) else ()
+        facts = list(facts.values())
+    for part in facts if isinstance(facts, list) else ():
+        yield from _metrics_in(part)
 
 
 def ever_shorter(results: Results) -> Iterator[BriefView]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from unconfuse.model.results import Finding, Results
+from unconfuse.model.results import Finding, Results, worst_first
 from unconfuse.render.views.experiment import ExperimentView
 from unconfuse.render.views.report import ReportView
 from unconfuse.render.views.tables.grid import Entry, Grid, with_range
@@ -48,21 +48,22 @@ class CardView:
         return "" if self.results.title == self.name else shortened(self.results.title, 120)
 
     @cached_property
-    def findings(self) -> list[Finding]:
-        """Of those that the verdict spells out, only the title and the remedy."""
+    def _findings(self) -> list[Finding]:
         changes = [finding for each in self.report.comparisons for finding in each.result.findings]
-        return [
-            each.model_copy(update={"detail": ""}) if each.code in self.results.verdict.covers else each
-            for each in sorted(
-                [*self.experiment.result.findings, *changes], key=lambda each: each.severity != "critical"
-            )
-        ]
+        return worst_first([*self.experiment.result.findings, *changes])
 
     @property
     def alarms(self) -> list[Finding]:
         """Critical findings beyond the verdict. They precede anything that the author wrote."""
         covered = self.results.verdict.covers
-        return [each for each in self.findings if each.severity == "critical" and each.code not in covered]
+        alarms = (each for each in self._findings if each.severity == "critical" and each.code not in covered)
+        return [each.model_copy(update={"remedy": ""}) for each in alarms]
+
+    @property
+    def findings(self) -> list[Finding]:
+        """Without the details that the top of the card has."""
+        above = {*self.results.verdict.covers, *(each.code for each in self.alarms)}
+        return [each.model_copy(update={"detail": ""}) if each.code in above else each for each in self._findings]
 
     @property
     def unwritten(self) -> list[str]:

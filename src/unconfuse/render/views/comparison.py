@@ -8,9 +8,19 @@ from unconfuse.render import palette
 from unconfuse.render.views.experiment import ExperimentView
 from unconfuse.render.views.tables.changes import ChangeRow, change_rows
 from unconfuse.render.views.tables.matrix import Cell, MatrixTable, Row, column_headings
+from unconfuse.wording.documents import report as words
 from unconfuse.wording.numbers import change, count
 
 _MOST_CLASSES = 10
+_MOST_SLICES_ON_PAPER, _MOST_SLICES_ON_SCREEN = 10, 40
+
+
+@dataclass(frozen=True)
+class SliceChanges:
+    column: str
+    rows: list[ChangeRow]
+    metrics: list[str]  # of each row
+    left_out: int
 
 
 @dataclass(frozen=True)
@@ -33,6 +43,12 @@ class ComparisonView:
         return [finding for finding in self.result.findings if finding.code not in self.result.verdict.covers]
 
     @property
+    def remedy(self) -> str:
+        """Of the critical finding that its verdict spells out."""
+        covered = (each for each in self.result.findings if each.code in self.result.verdict.covers)
+        return next((each.remedy for each in covered if each.severity == "critical"), "")
+
+    @property
     def metric_ids(self) -> list[str]:
         wanted = [self.result.headline, *self.candidate.main_ids, *self.candidate.score_ids]
         return [name for name in dict.fromkeys(wanted) if name in self.result.differences]
@@ -40,9 +56,9 @@ class ComparisonView:
     def _metric_rows(self, metrics: list[str], with_test: bool) -> list[ChangeRow]:
         result, definitions = self.result, self.candidate.definitions
         items = [(definitions[name].name, "", result.differences[name], definitions[name]) for name in metrics]
-        if with_test and result.is_reweighted:
+        if with_test and (result.is_reweighted or result.against_usual):
             headline = definitions[result.headline]
-            items.insert(0, (f"{headline.name} at the baseline's class mix", "", result.headline_test, headline))
+            items.insert(0, (words.as_tested(headline, result.against_usual), "", result.headline_test, headline))
         return change_rows(items)
 
     @cached_property
@@ -70,6 +86,19 @@ class ComparisonView:
     @property
     def classes_left_out(self) -> int:
         return len(self.result.per_class) - len(self.classes)
+
+    @cached_property
+    def slices(self) -> list[SliceChanges]:
+        """The largest fall first. A change beyond noise is never left out for one within it."""
+        definitions, tables = self.candidate.definitions, []
+        most = _MOST_SLICES_ON_PAPER if self.candidate.paper else _MOST_SLICES_ON_SCREEN
+        for column, values in self.result.slices.items():
+            kept = set(sorted(values, key=lambda value: not values[value].change.beyond_noise)[:most])
+            shown = {value: own for value, own in values.items() if value in kept}
+            items = [(value, count(own.n), own.change, definitions[own.metric]) for value, own in shown.items()]
+            metrics = [definition.name for *_, definition in items]
+            tables += [SliceChanges(column, change_rows(items), metrics, len(values) - len(shown))] if items else []
+        return tables
 
     @cached_property
     def matrix(self) -> MatrixTable | None:

@@ -24,7 +24,7 @@ class News:
 
     @cached_property
     def chart(self) -> list[Markup]:
-        return trend_chart(self.since.trend, self.headline, self.fallen, self.key)
+        return trend_chart(self.since.trend, self.headline, self.since.usual, self.fallen, self.key)
 
     @property
     def runs(self) -> int:
@@ -55,7 +55,7 @@ def news(results: Results, brief: list[Comparison], paper: bool) -> list[News]:
         lines = [
             one
             for one in earlier
-            if not Told(results.verdict).comparison(one)
+            if not Told(results).comparison(one)
             and (any(one is other for other in brief) or len(results.experiments) > 1)
         ]
         has_chart = len(since.trend) > 1 and number < room

@@ -1,17 +1,19 @@
 """What is left for each experiment's section to say, so that a page says each thing once for a task."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from unconfuse.model.results import (
+    About,
     Advice,
     Comparison,
     ExperimentResult,
     Finding,
     GateResult,
     Leaderboard,
-    Verdict,
+    Results,
     WorkedGroup,
 )
 
@@ -22,19 +24,56 @@ _FINDINGS_IN_FULL = 3
 class Told:
     """What the verdict at the top of a document spells out."""
 
-    verdict: Verdict
+    results: Results
+
+    @property
+    def _about(self) -> About:
+        return self.results.verdict.about or About()
 
     def experiment(self, result: ExperimentResult) -> bool:
-        return result.verdict.title == self.verdict.title or result.verdict.text in self.verdict.text
+        return result.name == self._about.experiment or result.verdict == self.results.verdict
 
     def comparison(self, comparison: Comparison) -> bool:
-        return comparison.verdict.title == self.verdict.title
+        return _is_at(comparison, self.results.comparisons, self._about.comparison)
 
     def gate(self, gate: GateResult) -> bool:
-        return gate.message in self.verdict.text
+        return _is_at(gate, self.results.gates, self._about.gate)
 
     def board(self, board: Leaderboard) -> bool:
-        return board.summary in self.verdict.text
+        """A decision between its only two says it all."""
+        pairs = ({each.baseline, each.candidate} for each in self.results.comparisons if self.comparison(each))
+        is_decided = {each.name for each in board.standings} in pairs
+        return is_decided or _is_at(board, self.results.leaderboards, self._about.leaderboard)
+
+    @cached_property
+    def subject(self) -> str | None:
+        """The experiment that it is about."""
+        results = self.results
+        names = [
+            *(each.name for each in results.experiments if self.experiment(each)),
+            *(each.candidate for each in results.comparisons if self.comparison(each)),
+            *(each.experiment for each in results.gates if self.gate(each)),
+            *(each.standings[0].name for each in results.leaderboards if self.board(each)),
+        ]
+        return next(iter(names), None)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """Of the experiment or the comparison that it is about."""
+        return [
+            *(one for each in self.results.experiments if self.experiment(each) for one in each.findings),
+            *(one for each in self.results.comparisons if self.comparison(each) for one in each.findings),
+        ]
+
+    @property
+    def alarm(self) -> Finding | None:
+        """The critical finding that it spells out, whose remedy goes with its next step."""
+        covered = self.results.verdict.covers
+        return next((each for each in self.findings if each.severity == "critical" and each.code in covered), None)
+
+
+def _is_at(record: object, records: Sequence[object], place: int | None) -> bool:
+    return place is not None and records[place] is record
 
 
 @dataclass(frozen=True)
@@ -72,13 +111,12 @@ class _Task:
 class Repeats:
     """Ask it about each section in the page's order."""
 
-    def __init__(self, advised: ExperimentResult | None) -> None:
-        """The verdict's next step is the first advice of the experiment that is `advised`."""
+    def __init__(self, told: Told) -> None:
         self._tasks: dict[Hashable, _Task] = defaultdict(_Task)
         self._page = _Task()
-        self._advised = advised
-        if advised:
-            self._task(advised).is_new("step", advised.advice[0].code)
+        for result in told.results.experiments:
+            if told.alarm and result.name == told.subject:
+                self._task(result).is_new("step", told.alarm.code)
 
     def _task(self, result: ExperimentResult) -> _Task:
         return self._tasks[result.task, frozenset(result.real_classes), result.positive]
@@ -93,14 +131,13 @@ class Repeats:
                 continue
             shared_with[finding.code] = task.sharers[whole] = []
             findings.append(finding if task.is_new("step", finding.code) else finding.model_copy(update={"remedy": ""}))
-        steps = result.advice[result is self._advised :]
         return Unsaid(
             is_first=explains and task.is_new("explanations"),
             new_metrics={each for each in metrics if explains and self._page.is_new("question", each)},
             has_own_test_set=task.is_new("test set", result.n, result.total, result.n_runs, len(result.folds)),
             has_own_headline=task.is_new("headline", result.headline.metric),
             findings=findings,
-            advice=[step for step in steps if not step.code or task.is_new("step", step.code)],
+            advice=[step for step in result.advice if not step.code or task.is_new("step", step.code)],
             worked=self._worked(result, task) if explains else [],
             shared_with=shared_with,
         )

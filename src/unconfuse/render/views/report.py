@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from unconfuse.model.results import (
     WORST_FIRST,
-    Advice,
+    Comparison,
     Definition,
     ExperimentResult,
     Finding,
@@ -71,9 +71,12 @@ class ReportView:
 
     @cached_property
     def by_need(self) -> list[Entry]:
-        """Those in trouble first, except for a baseline that has been beaten."""
-        beaten = self.results.set_aside
-        return sorted(self.entries, key=lambda each: (each.name in beaten, WORST_FIRST.index(each.status)))
+        """The one that the verdict is about, then those in trouble, and last those that have been beaten."""
+        subject = self.told.subject
+        beaten = set(self.results.set_aside) - {each.experiment for each in self.failed_gates}
+        return sorted(
+            self.entries, key=lambda each: (each.name != subject, each.name in beaten, WORST_FIRST.index(each.status))
+        )
 
     @cached_property
     def _foremost(self) -> list[str]:
@@ -100,7 +103,7 @@ class ReportView:
         shown = self.by_need
         if self.paper and len(shown) > _ALL_IN_FULL_UP_TO:
             shown = [each for each in shown if each.name in self._foremost[:_FEWEST_IN_FULL]]
-        repeats, sections = Repeats(self._advised), []
+        repeats, sections = Repeats(self.told), []
         also_ran = {each.name for board in self.results.leaderboards for each in board.standings[1:]}
         for entry in shown:
             is_abridged = entry.name in self.abridged
@@ -122,9 +125,9 @@ class ReportView:
     def detailed_names(self) -> set[str]:
         return {each.result.name for each in self.detailed}
 
-    @property
+    @cached_property
     def told(self) -> Told:
-        return Told(self.results.verdict)
+        return Told(self.results)
 
     @property
     def single(self) -> ExperimentView | None:
@@ -140,8 +143,11 @@ class ReportView:
 
     @cached_property
     def _comparisons(self) -> list[ComparisonView]:
-        """Bad news first."""
-        ordered = sorted(self.results.comparisons, key=lambda each: each.verdict.status != "critical")
+        """The one in the verdict, and then bad news."""
+        ordered = sorted(
+            self.results.comparisons,
+            key=lambda each: (not self.told.comparison(each), each.verdict.status != "critical"),
+        )
         return [
             ComparisonView(each, self.by_name[each.candidate], f"comparison-{number}")
             for number, each in enumerate(ordered, 1)
@@ -162,11 +168,13 @@ class ReportView:
 
     @cached_property
     def leading_comparisons(self) -> list[ComparisonView]:
-        """The only one, or the first falls. Any other goes with its candidate."""
+        """The only one, the one in the verdict, or the first falls. Any other goes with its candidate."""
         if len(self.comparisons) == 1:
             return self.comparisons
         return [
-            each for each in self.comparisons[:_MOST_LEADING_COMPARISONS] if each.result.verdict.status == "critical"
+            each
+            for each in self.comparisons[:_MOST_LEADING_COMPARISONS]
+            if each.result.verdict.status == "critical" or self.told.comparison(each.result)
         ]
 
     @cached_property
@@ -186,12 +194,18 @@ class ReportView:
         return [entry for group in self.groups for entry in group.entries]
 
     @cached_property
-    def findings(self) -> list[tuple[str, Finding]]:
-        """Every warning and critical finding with its experiment, the critical ones first."""
-        holders = [(each.result.candidate, each.result.findings) for each in self.comparisons]
-        holders += [(each.name, each.findings) for each in self.results.experiments]
-        found = [(name, finding) for name, findings in holders for finding in findings if finding.severity != "note"]
-        return sorted(found, key=lambda pair: pair[1].severity != "critical")
+    def findings(self) -> list[tuple[list[str], Finding]]:
+        """Each warning and critical finding beyond the verdict, with the experiments that have it, the worst first."""
+        told, found = self.told, dict[str, tuple[list[str], Finding]]()
+        holders: list[tuple[str, Comparison | ExperimentResult, bool]] = [
+            *((each.result.candidate, each.result, told.comparison(each.result)) for each in self.comparisons),
+            *((each.name, each, told.experiment(each)) for each in self.results.experiments),
+        ]
+        for name, holder, is_told in holders:
+            for finding in holder.findings:
+                if finding.severity != "note" and not (is_told and finding.code in holder.verdict.covers):
+                    found.setdefault(finding.model_dump_json(), ([], finding))[0].append(name)
+        return sorted(found.values(), key=lambda pair: pair[1].severity != "critical")
 
     @property
     def failed_gates(self) -> list[GateResult]:
@@ -216,34 +230,6 @@ class ReportView:
     @property
     def status_word(self) -> str:
         return words.status_word(self.results.verdict.status, self.failed_gates)
-
-    @cached_property
-    def _urgent_step(self) -> Advice | None:
-        """What comes before any advice on one model."""
-        results = self.results
-        if results.failures and (results.verdict.status != "critical" or not self.experiments):
-            return words.fix_first(results.failures)
-        pressing = [one for each in self.comparisons[:1] for one in each.result.findings if one.severity == "critical"]
-        if not any(each.verdict.status == "critical" for each in results.experiments):
-            pressing += [finding for each in self.experiments for finding in each.state.blind_spots]
-        return Advice(title="", text=pressing[0].remedy) if pressing else None
-
-    @cached_property
-    def _advised(self) -> ExperimentResult | None:
-        """The experiment whose first advice is the next step."""
-        if self._urgent_step:
-            return None
-        beaten = self.results.set_aside
-        current = [each.experiment for each in self.entries if each.name not in beaten]
-        critical = [each for each in current if each.result.verdict.status == "critical"]
-        return [*critical, *(each for each in self.experiments if each.state.failed_gates), *current][0].result
-
-    @property
-    def next_step(self) -> Advice | None:
-        if not self._advised:
-            return self._urgent_step
-        step = self._advised.advice[0]
-        return step if self.single else words.step_for(self._advised.name, step)
 
     @property
     def glossary(self) -> list[Term]:

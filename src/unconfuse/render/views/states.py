@@ -16,7 +16,7 @@ from unconfuse.model.results import (
 )
 from unconfuse.wording.documents import report as words
 
-_BLIND_SPOTS = ("not-compared", "stale-input")
+BLIND_SPOTS = ("not-compared", "stale-input")
 
 
 @dataclass(frozen=True)
@@ -40,23 +40,26 @@ class State:
     @property
     def blind_spots(self) -> list[Finding]:
         """Findings that say that something went unchecked."""
-        return [finding for finding in self.result.findings if finding.code in _BLIND_SPOTS]
+        return [finding for finding in self.result.findings if finding.code in BLIND_SPOTS]
 
     @cached_property
     def verdict(self) -> Verdict:
-        """The worst of its own, a fall, a failed gate, a blind spot and an open gate. Of equals, the first."""
+        """The worst of its own, a change, a gate and a blind spot. Of equals, the first."""
         verdicts = [
             self.result.verdict,
-            *(each.verdict for each in self.comparisons if each.verdict.status == "critical"),
+            *(each.verdict for each in self.comparisons if each.is_telling),
+            *([words.failing(self.failed_gates)] if self.failed_gates else []),
+            *map(words.unchecked, self.blind_spots),
+            *([words.undecided(self.open_gates)] if self.open_gates else []),
         ]
-        if failed := self.failed_gates:
-            verdicts.append(words.failing(failed))
-        verdicts += [
-            Verdict(status="warning", title=each.title, text=each.detail, covers=[each.code])
-            for each in self.blind_spots
-        ]
-        verdicts += [words.undecided(self.open_gates)] if self.open_gates else []
         return min(verdicts, key=lambda each: WORST_FIRST.index(each.status))
+
+    @property
+    def decision(self) -> Verdict:
+        """Whether to switch to it from another model, unless there is worse news."""
+        choices = (each.verdict for each in self.comparisons if each.is_telling and not each.baseline_run)
+        is_open = self.result.verdict.status != "critical"
+        return next((each for each in choices if is_open and each.status == self.status), self.verdict)
 
     @property
     def status(self) -> Status:

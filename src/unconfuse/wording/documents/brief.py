@@ -2,16 +2,21 @@
 
 from collections.abc import Iterable
 
-from unconfuse.model.results import Definition, ExperimentResult, Finding, GateResult, Status
+from unconfuse.model.results import Definition, ExperimentResult, Finding, GateResult
 from unconfuse.wording.documents.report import question, size, trainings
 from unconfuse.wording.numbers import count, percent
 from unconfuse.wording.phrases import kinds, names, plural, quoted, sentences, shortened
 
-RUN_AGAIN = "Ask the team to run the missing test again before deciding anything."
-COMPARE_FIRST = "Ask the team to make the missing comparison before deciding anything."
+# For results of format 1, whose verdicts have no next step.
+BY_STATUS = {
+    "critical": "Hold back until the team has found the cause.",
+    "warning": "Ask the team whether the weak points here matter for your use.",
+    "unclear": "Ask for a larger test before deciding anything.",
+    "good": "Go ahead, if the mistakes counted here are acceptable.",
+}
 OTHER_DATA = "The results being compared come from different test data, which can itself cause a difference."
-WEIGHTS = "Some rows count for more than others, so the counts here are sums of weights that the team chose."
-MEANS = "The model was trained several times, and the counts here are averages over those runs."
+POINTS = ("Points", "The gap between two percentages: from 80% to 83% is 3 points.")
+NOISE = ("Noise", "Differences that come from the luck of what was tested.")
 GATE = ("Gate", "A condition that the team set, which every test must meet.")
 FALSE_ALARM = ("False alarm", "The model said that something was there, and it was not.")
 
@@ -25,32 +30,20 @@ def subtitle(result: ExperimentResult) -> list[str]:
     ]
 
 
-def what_to_do(status: Status, result: ExperimentResult, named: list[str]) -> str:
-    """`named` holds the experiments that it is about, unless the report has only one."""
-    subject = names(named, 3, "or") if named else "this model"
-    if status == "critical":
-        return f"Do not rely on {subject} until the team has found the cause."
-    if status == "warning":
-        return f"Before relying on {subject}, ask the team whether the weak points here matter for your use."
-    if status == "unclear":
-        return f"Ask for a test on more {result.noun.many} before deciding anything."
-    wrong = 1 - (result.metrics[result.share_right_id].value or 0)
-    if not wrong:
-        return f"Ask the team to confirm that {subject} never saw these {result.noun.many}, before relying on it."
-    per = 100 if wrong >= 0.05 else 1000 if wrong >= 0.005 else 10 ** len(str(round(1 / wrong))) * 10
-    return f"Use {subject} if about {count(round(wrong * per))} wrong in every {result.noun.rows(per)} is acceptable."
-
-
 def unread(experiments: list[str]) -> str:
     return f"{names(experiments, 3)} could not be tested, as the results could not be read."
 
 
-def failed_gate(gate: str, experiments: list[str], reason: str) -> str:
-    return sentences(f"{names(experiments, 3) or 'It'} failed this gate: {gate}.", reason)
+def failed_gate(gate: GateResult, experiments: list[str]) -> str:
+    """With the reason, unless that is only a figure past the limit."""
+    is_measured = any(each["value"] is not None for each in gate.facts.get("readings", ())) or gate.code == "finding"
+    return sentences(
+        f"{names(experiments, 3) or 'It'} failed this gate: {gate.gate}.", not is_measured and gate.message
+    )
 
 
 def open_gate(gate: GateResult, experiments: list[str]) -> str:
-    return about(experiments, f"This gate is inconclusive: {gate.gate}.", gate.message)
+    return f"This gate is inconclusive{f' for {names(experiments)}' if experiments else ''}: {gate.gate}."
 
 
 def resolved(finding: Finding, experiments: list[str]) -> str:

@@ -2,9 +2,10 @@
 
 import re
 
-from unconfuse.model.results import Advice, Definition, ExperimentResult, Failure, GateResult, Status, Verdict
+from unconfuse.model.results import Definition, ExperimentResult, Finding, GateResult, Status, Verdict
 from unconfuse.wording.numbers import count, percent
-from unconfuse.wording.phrases import Noun, continued, kinds, listed, names, plural, quoted, sentences, shortened
+from unconfuse.wording.overview import UNCHECKED, held_back
+from unconfuse.wording.phrases import Noun, kinds, listed, plural, quoted, sentences, shortened
 
 _STATUS_WORDS = {
     "critical": "Critical",
@@ -19,13 +20,23 @@ def status_word(status: Status, gate_failed: object = False) -> str:
 
 
 def failing(gates: list[GateResult]) -> Verdict:
-    text = sentences(*(each.message for each in gates[:3]))
-    return Verdict(status="critical", title=f"It failed {plural(len(gates), 'gate')}.", text=text)
+    title = f"It failed {plural(len(gates), 'gate')}."
+    return Verdict(status="critical", title=title, text=_reasons(gates), next_step=held_back([]))
 
 
 def undecided(gates: list[GateResult]) -> Verdict:
     title = f"{plural(len(gates), 'gate is', 'gates are')} inconclusive."
-    return Verdict(status="unclear", title=title, text=sentences(*(each.message for each in gates[:3])))
+    return Verdict(status="unclear", title=title, text=_reasons(gates), next_step="Test it on more data.")
+
+
+def _reasons(gates: list[GateResult]) -> str:
+    return sentences(*(each.message for each in gates[:3]))
+
+
+def unchecked(finding: Finding) -> Verdict:
+    return Verdict(
+        status="warning", title=finding.title, text=finding.detail, covers=[finding.code], next_step=UNCHECKED
+    )
 
 
 def gates_met(waiting: int) -> str:
@@ -33,14 +44,6 @@ def gates_met(waiting: int) -> str:
     if not waiting:
         return "Every gate was met."
     return f"No gate failed, though {plural(waiting, 'has', 'have')} no earlier run to compare with yet."
-
-
-def fix_first(failures: list[Failure]) -> Advice:
-    return Advice(title="", text=f"Fix {names((each.name for each in failures), 3)}, and build again.")
-
-
-def step_for(experiment: str, step: Advice) -> Advice:
-    return step.model_copy(update={"title": f"For {quoted(experiment)}, {continued(step.title)}"})
 
 
 def size(result: ExperimentResult) -> str:
@@ -82,6 +85,10 @@ def what_cells_hold(result: ExperimentResult) -> str:
         result.effective_n is not None and "Counts are sums of sample weights.",
         bool(result.n_runs) and "Counts are means over the runs.",
     )
+
+
+def as_tested(headline: Definition, against_usual: bool) -> str:
+    return f"{headline.name} against its usual level" if against_usual else f"{headline.name} at the baseline's mix"
 
 
 def amounts(noun: Noun) -> str:
