@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from unconfuse.compute.analysis.evaluated import Evaluated
 from unconfuse.compute.comparison.changes import compare
-from unconfuse.compute.comparison.leaderboard import rank
+from unconfuse.compute.comparison.leaderboard import contested, rank
 from unconfuse.compute.comparison.lookback import Lookback
 from unconfuse.compute.comparison.pairing import choose_baselines
 from unconfuse.compute.inference.estimators import OneClass
@@ -55,15 +55,9 @@ def conclude(
 
     unseen = blind_spots(measured, config.baseline, pairs, lookbacks)
     by_name = {each.result.name: judged(each, unseen.get(each.result.name, [])) for each in measured}
-    experiments, entrants = (
-        list(by_name.values()),
-        {one.name for each in boards if each.is_contest for one in each.standings},
-    )
+    experiments = list(by_name.values())
     comparisons = [
-        judged_change(
-            each.model_copy(update={"is_contest": not pair.run and each.candidate in entrants}), pair, config.margin
-        )
-        for each, pair in zip(figures, pairs, strict=True)
+        judged_change(contested(each, boards), pair, config.margin) for each, pair in zip(figures, pairs, strict=True)
     ]
     races = [race_of(board, by_name, comparisons) for board in boards]
     boards = [board.model_copy(update={"summary": race.summary}) for board, race in zip(boards, races, strict=True)]

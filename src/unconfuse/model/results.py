@@ -581,7 +581,7 @@ class Leaderboard(Record):
     standings: list[Standing]
     summary: str
     is_contest: bool = False
-    possible_lead: float | None = None  # the most by which the leader could be ahead of one that is level with it
+    widest_tie: Difference | None = None  # between the leader and the one, of those level, that it could most outdo
     expected: float | None = None  # of the leader on new data, where it may have been the luckiest of several
 
 

@@ -42,6 +42,7 @@ class Race:
     entrants: int
     expected: float | None
     may_hide_a_lead: bool  # a large one
+    needs_runs: bool
     could_pair: bool
     flaw: str | None  # the title of what speaks against the leader
 
@@ -50,7 +51,7 @@ class Race:
         best = f"{quoted(self.leader)} has the best {self.metric.lower}, {self.metric(self.value)}"
         is_flattered = self.expected is not None and self.metric(self.expected) != self.metric(self.value)
         return sentences(
-            f"{best}, but this test set cannot tell it apart from {names(self.level, 3, 'or')}."
+            f"{best}, but this test cannot tell it apart from {names(self.level, 3, 'or')}."
             if self.level
             else f"{best}, and its lead is beyond noise.",
             is_flattered
@@ -102,7 +103,9 @@ def race(noun: Noun, *, race: Race, caveat: Part | None) -> Words:
         title = f"{who} are level{' at the top' * (len(tied) < race.entrants)}."
         act = f"Any of {names(tied, 3, 'or')} will do on this evidence: choose by price, speed or convenience."
     if race.may_hide_a_lead:
-        act = f"Test on more {noun.many} before choosing: a large gap could go unseen on these."
+        more = "train more runs" if race.needs_runs else f"test on more {noun.many}"
+        title = f"{leader} leads, but that could be luck."
+        act = f"If you must choose now, take {leader}. To be sure, {more}."
     act = f"Choose {leader} only if you can accept its weak point." if race.flaw else act
     return title, sentences(race.summary, caveat.named if caveat else None), act
 

@@ -88,4 +88,11 @@ def test_a_contest_names_the_best_and_its_losers_are_no_incident():
 
 def test_a_contest_on_few_rows_does_not_say_that_any_will_do():
     experiments = [{"name": str(right), "matrix": [[right, 40 - right], [40 - right, right]]} for right in (32, 34, 35)]
-    assert from_config(experiments=experiments).verdict.next_step.startswith("Test on more")
+    assert from_config(experiments=experiments).verdict.next_step.endswith("test on more cases.")
+
+
+@pytest.mark.parametrize("right", range(916, 926))
+def test_a_contests_ranking_and_its_comparisons_agree(right):
+    results = contest([900, 905, right])
+    is_level = next(each.level_with_leader for each in results.leaderboards[0].standings if each.name == "a")
+    assert is_level == (results.comparisons[1].decision != "better")

@@ -52,7 +52,7 @@ def _board(group: list[Evaluated], compared: dict[frozenset[str], Comparison], b
         else:
             test, sign = headline_test(Pair.of(other, leader), metric), 1
         if is_contest or not known or known.headline != metric.id:
-            (test,) = corrected([test], chosen_among=len(group))
+            test = _among(test, len(group))
         return test, test.value is None or (test.beyond_noise and sign * metric.direction * test.value > 0)
 
     leads = {other.result.name: lead_over(other) for other in others}
@@ -65,9 +65,24 @@ def _board(group: list[Evaluated], compared: dict[frozenset[str], Comparison], b
         )
         for name in (each.result.name for each in (leader, *others))
     ]
-    reach = max((max(abs(each.low or 0), abs(each.high or 0)) for each in level.values()), default=None)
+    widest = max(level.values(), key=lambda each: max(abs(each.low or 0), abs(each.high or 0)), default=None)
     tied = [value for name in (leader.result.name, *level) if (value := values[name]) is not None]
     expected = after_selection(tied, list(level.values())) if is_contest and len(tied) > 1 else None
     return Leaderboard(
-        metric=metric.id, standings=standings, summary="", is_contest=is_contest, possible_lead=reach, expected=expected
+        metric=metric.id, standings=standings, summary="", is_contest=is_contest, widest_tie=widest, expected=expected
     )
+
+
+def _among(test: Difference, entrants: int) -> Difference:
+    (strict,) = corrected([test], chosen_among=entrants)
+    return max(strict, test, key=lambda each: each.p_holm or 0)
+
+
+def contested(comparison: Comparison, boards: list[Leaderboard]) -> Comparison:
+    """In a contest, a comparison with the first is corrected as the ranking is, so that the two agree."""
+    for board in (each for each in boards if each.is_contest and not comparison.baseline_run):
+        if comparison.candidate in (each.name for each in board.standings):
+            test, own = _among(comparison.headline_test, len(board.standings)), comparison.differences
+            own = own | {comparison.headline: test} if own[comparison.headline] == comparison.headline_test else own
+            return comparison.model_copy(update={"is_contest": True, "headline_test": test, "differences": own})
+    return comparison

@@ -36,6 +36,7 @@ def race_of(board: Leaderboard, experiments: dict[str, Evaluated], comparisons: 
         and (each.decision in ("worse", "trade-off") or each.verdict.status == "critical")
     ]
     flaws = [*own, *(each.title for each in leader.result.findings if each.severity == "critical")]
+    tie = board.widest_tie
     return Race(
         METRICS[board.metric].measure,
         leader.result.name,
@@ -43,7 +44,8 @@ def race_of(board: Leaderboard, experiments: dict[str, Evaluated], comparisons: 
         [each.result.name for each in level],
         len(board.standings),
         board.expected,
-        is_large(METRICS[board.metric], board.possible_lead or 0, leader.result.metrics[board.metric].value or 1),
+        bool(tie and is_large(METRICS[board.metric], max(abs(tie.low or 0), abs(tie.high or 0)), tie.before or 0)),
+        bool(tie and (tie.from_runs or 0) > 0.5),
         any(leader.in_row_order and each.in_row_order and not Pair.of(each, leader).alignment for each in level),
         next(iter(flaws), None),
     )
