@@ -96,6 +96,27 @@ def _(folder, rows):
     return run(folder, [csv(folder, frame), csv(folder, rescored(frame).sample(fraction=1, shuffle=True), "b.csv")])
 
 
+@case("{} rows in 100,000 groups", 10**7)
+def _(folder, rows):
+    frame = predictions(rows, 10, random).with_columns(patient_id=random.integers(10**5, size=rows))
+    return run(folder, [csv(folder, frame)])
+
+
+@case("4 models of 5 seeds in one file, {} cases", 10**5)
+def _(folder, rows):
+    frame = predictions(rows, 10, random)
+    runs = (rescored(frame).with_columns(model=model, seed=seed) for model in range(4) for seed in range(5))
+    return run(folder, [csv(folder, pl.concat(runs))])
+
+
+@case("{} parts of 20 rows", 10**4)
+def _(folder, parts):
+    (folder / "parts").mkdir()
+    for number, part in enumerate(predictions(20 * parts, 10, random).iter_slices(20)):
+        part.write_csv(folder / "parts" / f"{number}.csv")
+    return run(folder, [{"predictions": "parts"}])
+
+
 @case("{} slices, 1,000,000 rows, to HTML", 20)
 def _(folder, columns):
     slices = {
