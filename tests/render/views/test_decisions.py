@@ -3,6 +3,8 @@
 import re
 import runpy
 
+import numpy as np
+import polars as pl
 import pytest
 from helpers import ROOT, compared, document, documents, report_html, visible_text
 from rendered import everything, parsed, parts
@@ -67,3 +69,12 @@ def test_stored_results_with_no_codes_lose_no_sentence(path):
         wanted += [each.verdict.title, *(one.detail for one in findings), *(one.text for one in each.advice)]
     assert [each for each in wanted if re.sub("[ `]", "", each) not in text] == []
     assert all(document(results, kind).content for kind in ("markdown", "junit", "csv", "email"))
+
+
+def test_no_metric_reads_as_changed_on_an_ordinary_night(project):
+    actual, random = np.arange(20_000) % 3, np.random.default_rng(0)
+    for night, share in enumerate([0.9, 0.91, 0.89, 0.905, 0.895, 0.9, 0.89, 0.91, 0.892], 1):
+        frame = pl.DataFrame({"actual": actual, "predicted": (actual + (random.random(20_000) > share)) % 3})
+        config = {"history": project.folder / "history", "experiments": [{"name": "m", "predictions": frame}]}
+        results = unconfuse.build(config, project.folder / "out", ["junit"], date=f"2020-01-{night:02}").results
+    assert results.verdict.status == "good" and not re.search("▼ Worse|▲ Better", report_html(results))

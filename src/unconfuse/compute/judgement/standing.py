@@ -45,11 +45,7 @@ def _replaces(reference: Comparison) -> bool:
 
 def _tracked(experiment: Evaluated, gates: list[Gate]) -> dict[str, float]:
     result = experiment.result
-    metrics = [
-        METRICS[name]
-        for name in result.metrics
-        if name in result.shown["main"] or METRICS[name].aspect or METRICS[name].matters
-    ]
+    metrics = [METRICS[name] for name in result.metrics]
     of_slices = [METRICS[name] for name in dict.fromkeys([result.headline.metric, result.share_right_id])]
     slices = [(column, value) for column, values in result.slices.items() for value in values][:_MOST_TRACKED]
     recorded = [

@@ -39,10 +39,10 @@ def line_chart(
             axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
         for axis in (axes.xaxis, axes.yaxis)[: 1 + of_shares]:
             axis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:.4g}%"))
-        axes.tick_params(pad=2, labelsize=6.5)
+        axes.tick_params(pad=2, labelsize=7)
         axes.grid()
         axes.set_axisbelow(True)
         if len(lines) > 1:
-            axes.legend(loc="lower center", bbox_to_anchor=(0.5, 0.98), ncols=len(lines), frameon=False, fontsize=6.5)
+            axes.legend(loc="lower center", bbox_to_anchor=(0.5, 0.98), ncols=len(lines), frameon=False, fontsize=7)
 
     return drawn(draw, _WIDTH, _HEIGHT, key=key, description=f"Chart: {up} by {across.lower()}")
