@@ -245,8 +245,12 @@ class OperatingPoint(OneAgainstTheRest):
     code: Literal["current", "best-f1", "lowest-cost", "lowest-production-cost", "min-precision", "min-recall", ""] = ""
     threshold: float | None  # None if unknown, or if the rule is to flag nothing
     cost: float | None = omitted_if_absent()
-    holds_up: bool | None = omitted_if_absent()  # whether its gain on the current one survives cross-validation
+    holds_up: bool | None = omitted_if_absent()  # whether a worthwhile gain survives cross-validation
     production_cost: float | None = omitted_if_absent()  # per 1,000, at the expected prevalence
+
+    def figure_for(self, rule: str) -> float:
+        """The one that a rule seeks the best of."""
+        return {"best-f1": self.f1.value, "lowest-cost": self.cost}.get(rule, self.production_cost) or 0
 
 
 class Thresholds(Record):

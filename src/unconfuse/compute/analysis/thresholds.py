@@ -21,6 +21,7 @@ from unconfuse.wording import analysis as words
 
 _CHEAPEST = {"cost": "lowest-cost", "production_cost": "lowest-production-cost"}
 _NOISE = 1e-12
+_WORTHWHILE = 0.03
 
 
 def shortest_between(lower: float, upper: float) -> float:
@@ -90,9 +91,14 @@ def _table(rows: Sample, index: int, ranking: Ranking, settings: Experiment) -> 
         threshold = shortest_between(float(ranking.next_lower[at]), float(ranking.levels[at])) if flags_any else None
         points.append(point(rule, threshold, (mass, squares), at))
     advised = [place for place, each in enumerate(points) if each.code not in ("current", *floors)][-1]
-    if not rows.task.multilabel:
+    if not rows.task.multilabel and _is_worthwhile(points[0], points[advised]):
         points[advised] = points[advised].model_copy(update={"holds_up": gain_holds_up(rows, index, ranking)})
     return Thresholds(class_name=rows.task.classes[index], points=points, unmet=unmet)
+
+
+def _is_worthwhile(current: OperatingPoint, best: OperatingPoint) -> bool:
+    before, after = current.figure_for(best.code), best.figure_for(best.code)
+    return after > before + _WORTHWHILE if best.code == "best-f1" else after < (1 - _WORTHWHILE) * before
 
 
 def _bills(counted: Sample, index: int, mass: Quadrants, prevalence: float | None) -> dict[str, Floats]:

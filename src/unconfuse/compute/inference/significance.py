@@ -1,5 +1,6 @@
 """The formulas behind the tests in differences.py."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,9 +10,7 @@ from unconfuse.model.observations import Floats
 
 
 def two_sided(z: Floats) -> Floats:
-    from scipy.special import erfc
-
-    return np.asarray(erfc(np.abs(z) / np.sqrt(2)))
+    return np.asarray(np.vectorize(math.erfc, [float])(np.abs(z) / math.sqrt(2)))  # Loading scipy takes longer.
 
 
 def mcnemar(fixed: Floats, broken: Floats, squares: Floats, exact: bool = True) -> Floats:

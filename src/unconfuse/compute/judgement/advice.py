@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 
 from unconfuse.compute.judgement.evidence import Evidence
-from unconfuse.model.results import Advice, Finding, OperatingPoint
+from unconfuse.model.results import Advice, Finding
 from unconfuse.wording import advice as say
 from unconfuse.wording.findings import STEPS
 from unconfuse.wording.messages import MOST_LISTED
 
 _FEW_CLASSES = 10
-_WORTHWHILE = 0.03
 _NEGLECTED = 0.05
 _SHARE_OF_A_MAIN_MISTAKE = 0.05
 
@@ -43,13 +42,8 @@ def _better_threshold(seen: Evidence) -> Iterator[Advice]:
         return
     points = {point.code: point for point in seen.result.thresholds[0].points}
     best = points.get("lowest-production-cost") or points.get("lowest-cost") or points["best-f1"]
-
-    def figure(point: OperatingPoint) -> float:
-        return {"best-f1": point.f1.value, "lowest-cost": point.cost}.get(best.code, point.production_cost) or 0
-
-    before, after = figure(points["current"]), figure(best)
-    is_worthwhile = after > before + _WORTHWHILE if best.code == "best-f1" else after < (1 - _WORTHWHILE) * before
-    if is_worthwhile and best.holds_up and best.threshold is not None:
+    before, after = points["current"].figure_for(best.code), best.figure_for(best.code)
+    if best.holds_up and best.threshold is not None:
         yield say.move_threshold(
             seen.noun,
             rule=best.code,
