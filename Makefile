@@ -50,10 +50,9 @@ bench: .venv/.dev .venv-peers/.installed pango
 	$(BIN)/python benchmarks/against_peers.py .venv-peers/bin/python
 	$(BIN)/python benchmarks/features.py
 
-simulate: .venv/.runtime
-	$(BIN)/python benchmarks/alarms.py
-	$(BIN)/python benchmarks/interval_coverage.py
-	$(BIN)/python benchmarks/score_coverage.py
+simulate: .venv/.dev
+	for script in designs folds nights decisions alarms interval_coverage score_coverage; do \
+		$(BIN)/python benchmarks/$$script.py || exit; done
 
 pango: .venv/.runtime
 	@scripts/ensure-pango $(BIN)/python

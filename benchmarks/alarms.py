@@ -63,7 +63,7 @@ def power(paired, trials):
 
 
 if __name__ == "__main__":
-    trials = int(sys.argv[1]) if len(sys.argv) > 1 else 200
+    trials = int(sys.argv[1]) if len(sys.argv) > 1 else 100
     rates = {setting: false_alarm_rate(setting, trials) for setting in EQUAL_MODELS}
     caught = [power(paired, trials) for paired in (True, False)]
     print(

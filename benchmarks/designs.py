@@ -12,6 +12,8 @@ import numpy as np
 from simulated import concluded, measured, table
 from studies import Study
 
+from unconfuse.compute.comparison.metric_changes import headline_of, headline_test
+from unconfuse.compute.comparison.pairing import Pair
 from unconfuse.compute.metrics.catalogue import METRICS
 from unconfuse.compute.sample import Sample
 from unconfuse.model.task import Task
@@ -105,15 +107,15 @@ def run_setting(name, study, trials):
             if each.result.n_runs or not study.seed_luck:  # A lone run's interval is about that model.
                 record_coverage(seen, each.result, truth)
         report = concluded([old, equal], GATES)
-        (level,), (fall,) = report.comparisons, concluded([old, worse]).comparisons
-        for comparison, truth in ((level, good), (fall, bad)):
-            changes = comparison.differences.items()
-            seen["Differences"] += [holds(own, truth[key] - good[key]) for key, own in changes if key in truth]
+        (level,), pair = report.comparisons, Pair.of(old, worse)
+        metric = headline_of(pair)
+        fall = headline_test(pair, metric)
+        seen["Differences"] += [holds(level.headline_test, 0), holds(fall, bad[metric.id] - good[metric.id])]
         seen["Told apart"].append(level.headline_test.beyond_noise)
         seen["A class told apart"].append(any(own.recall.beyond_noise for own in level.per_class.values()))
         seen["Gate fails"].append(not report.gates[0][0].passed)
-        seen["Power"].append(fall.headline_test.beyond_noise)
-        seen["gaps"].append(np.abs([level.headline_test.value, fall.headline_test.value]))
+        seen["Power"].append(fall.p < 0.05)
+        seen["gaps"].append(np.abs([level.headline_test.value, fall.value]))
     by_chance, real = np.transpose(seen.pop("gaps"))
     seen["Ceiling"] = real > np.quantile(by_chance, 0.95)  # the power of a test that is told the true spread
     return {key: np.nanmean(values) for key, values in seen.items()}

@@ -12,7 +12,7 @@ from unconfuse.compute.metrics.catalogue import METRICS
 from unconfuse.compute.outcomes import Outcomes
 from unconfuse.compute.sample import Sample
 from unconfuse.config.models import Config, Experiment
-from unconfuse.model.observations import Amounts
+from unconfuse.model.observations import Amounts, Observations, Scores
 from unconfuse.model.task import Task
 
 NEIGHBOURS = 3  # A mistake goes to one of the next few classes.
@@ -72,11 +72,18 @@ def measured(observations, name, **settings):
     return evaluate(observations, Experiment(name=name, **settings), paired=True)
 
 
-def concluded(experiments, gates=()):
+def concluded(experiments, gates=(), lookback=None):
     """What a report concludes from these measured experiments, with the first as the baseline."""
     named = [{"name": each.result.name, "predictions": "unread.csv"} for each in experiments]
     config = Config.model_validate({"experiments": named, "baseline": named[0]["name"], "gates": gates})
-    return conclude(config, experiments, [], {})
+    return conclude(config, experiments, [], {named[0]["name"]: lookback} if lookback else {})
+
+
+def observed(actual, predicted, score=None, paired=True):
+    """Plain rows of two or more classes."""
+    classes = [str(index) for index in range(actual.max() + 1)]
+    positive, amounts = 1 if len(classes) == 2 else None, Amounts.ones(len(actual))
+    return Observations(classes, positive, "", actual, predicted, amounts, scores=Scores(score), in_row_order=paired)
 
 
 class _EstimatedOnDemand(dict):

@@ -49,6 +49,7 @@ class UnitSums:
     variance: Floats  # These three have one for each figure.
     size_squares: Floats  # summed over rows
     events: Floats  # how many rows the variance comes from
+    are_shares: bool = True
 
     def total(self, values: Floats) -> Floats:
         return sum_by(self.figure, len(self.variance), values * self.alike)
@@ -95,9 +96,14 @@ def _across_units(sums: UnitSums, floor: float) -> tuple[Floats, Floats]:
     # A few mistakes cannot show whether mistakes come in clumps, so they are taken to until more are seen.
     if_clumped = np.maximum(divide(sums.total(sums.size**2), sums.size_squares, 1.0), floor)
     events = sums.events * (sums.total(leverage**2) < 1 - 1e-9)  # One unit alone shows nothing.
-    ratio = seen + (if_clumped - seen) / (1 + events + events**2 / 10)
+    ratio = seen + (if_clumped - seen) / (1 + events + events**2 / 30)
     clumped = np.clip(divide((ratio - 1) * if_clumped, (if_clumped - 1) * ratio, 0.0), 0, 1)
-    return ratio, np.where(events > 0, _degrees_of_freedom(sums, leverage, inflation, clumped), MANY)
+    df = np.where(events > 0, _degrees_of_freedom(sums, leverage, inflation, clumped), MANY)
+    if sums.are_shares:  # At worst each unit is all right or all wrong, and then it is one row, which needs no t.
+        ratio = np.minimum(ratio, if_clumped)
+        capped = ratio * widening(df) ** 2 > if_clumped
+        df[capped] = df_for(np.sqrt(if_clumped[capped] / ratio[capped]))
+    return ratio, df
 
 
 def _degrees_of_freedom(sums: UnitSums, leverage: Floats, inflation: Floats, clumped: Floats) -> Floats:
@@ -160,8 +166,8 @@ def pull_sums(sample: Sample, pull: Floats, scope: Floats | None = None) -> Unit
             matters = np.sqrt(divide(by_class, sample.counted.squares.support, 0.0))
         sizes = sum_by(unit, units.size, matters[class_] * held.mass)
         size_squares = sum_by(class_, sample.size, held.squares) @ matters**2
-    per_figure = np.atleast_1d(variance, size_squares, divide(variance**2, fourth, 0.0))
-    return UnitSums(np.zeros(units.size, np.int8), pulls, sizes, 1.0, *per_figure)
+    variance, size_squares, events = np.atleast_1d(variance, size_squares, divide(variance**2, fourth, 0.0))
+    return UnitSums(np.zeros(units.size, np.int8), pulls, sizes, 1.0, variance, size_squares, events, scope is not None)
 
 
 @shared

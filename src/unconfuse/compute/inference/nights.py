@@ -21,7 +21,7 @@ _FEWEST_NIGHTS = 5
 _NIGHTS_FOR_THE_SPREAD = 60
 _NIGHTS_TO_SET_A_LEVEL = 3
 _JUMP = 8  # typical steps from one night to the next
-_FALSE_SPLITS = 0.01
+_FALSE_SPLITS = 0.002  # The search is made every night, and a lucky stretch would raise the level.
 
 
 @dataclass(frozen=True)
