@@ -34,7 +34,9 @@ def trial(learner, random):
     frame = pl.DataFrame({"id": row, "repeat": repeat, "fold": folds.ravel(), "actual": actual[row]})
     predicted = {name: answers(learner, features[:, own], actual, folds) for name, own in FEATURES.items()}
     level, fall = (
-        unconfuse.evaluate(frame, predicted={"old": predicted["old"], name: predicted[name]}, baseline="old").results
+        unconfuse.evaluate(
+            data=frame, predicted={"old": predicted["old"], name: predicted[name]}, baseline="old"
+        ).results
         for name in ("equal", "worse")
     )
     estimates = [each.metrics["accuracy"] for each in level.experiments]
