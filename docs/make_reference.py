@@ -82,19 +82,20 @@ def metrics_page():
 
     return f"""# Metrics
 
-Every defined value equals scikit-learn's. 0/0 is undefined, and not 0. Inside a macro or weighted average an undefined
-value counts as 0, and a class with no rows and no predictions is left out. Balanced accuracy, ROC AUC and average
-precision average only over the classes that have rows. [Methods](methods.md) covers the intervals.
+Every defined value equals scikit-learn's, where it has one. 0/0 is undefined, and not 0. Inside a macro or weighted
+average an undefined value counts as 0, and a class with no rows and no predictions is left out. Balanced accuracy, ROC
+AUC and average precision average only over the classes that have rows. [Methods](methods.md) covers the intervals.
 
-The headline is `headline` if set; else `cost_per_row` if there are `costs`; else `macro_f1` for several labels. Under
-imbalance it is `f1` if the positive class is the rarest, and `balanced_accuracy` if not. Otherwise it is `accuracy`.
+The headline is `headline` if set; else `cost_per_row` if there are `costs`; else that of its [kind of task](tasks.md);
+else `macro_f1` for several labels. Under imbalance it is `f1` if the positive class is the rarest, and
+`balanced_accuracy` if not. Otherwise it is `accuracy`.
 
 ## From the matrix
 
 Those in terms of TP, FN, FP and TN need a positive class.
 
 {rows(MATRIX_METRICS)}
-## Of votes, several labels, costs and scores
+## Of votes, costs, scores and kinds of task
 
 Beyond two classes, ROC AUC and average precision are the mean of each class against the rest, and the Brier score sums
 over the classes. Calibration uses ten equal bins, closed on the right: of the positive class's probability where there
@@ -116,7 +117,7 @@ Reaching a `target` never outweighs a critical finding. A [gate](comparing.md#ga
 {table(header, [[f"`{each.code}`", each.severity, each.when] for each in CHECKS.values()])}
 Where the interval reaches both chance and halfway from there to 100%, the verdict is "too few rows to tell". For
 several labels, `no-skill` goes by macro F1, `below-majority` by Hamming loss, and `imbalance` by the rarest label
-against its absence.
+against its absence. For grades, `no-skill` goes by quadratic kappa.
 
 ## About a change
 

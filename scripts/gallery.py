@@ -180,6 +180,7 @@ def declining(random, night, nights):
     return labelled(["billing", "login", "legal"], 1500, random, [0.9 - 0.12 * night / nights, 0.95, 0.8], 2)
 
 
+LABEL_COSTS = {"false_negative": 2, "false_positive": 1, "obituary": {"false_negative": 50}}
 GRADES = {"classes": ["none", "mild", "moderate", "severe", "acute"], "ordered": True, "noun": "scans"}
 FAIRNESS = {"threshold": 0.3, "slices": [["region", "sex"]], "fairness": {"region": "north", "sex": "m"}}
 NIGHTLY = {"a-year": (declining, 364), "retrained": (retrained, 20)}  # a night's columns, and the nights before tonight
@@ -226,6 +227,7 @@ CASES = {  # each gives its experiments, as columns and settings
     "patients": lambda _: [trained(1.3, folds=5)],
     "seeds": lambda _: [trained(skill, seeds=5, folds=4) for skill in (1.0, 1.5)],
     "weights": audited,
+    "priced-labels": lambda random: [(tagged(random), {"task": "multilabel", "costs": LABEL_COSTS})],
     "grades": lambda _: [graded(0.6, 0.03, lean=0.35)],
     "two-graders": lambda _: [graded(0.25, 0.3), graded(0.7, 0)],
     "abstention": lambda _: [unsure(0.7, min_accuracy="98%")],

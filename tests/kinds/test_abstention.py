@@ -1,7 +1,7 @@
 import numpy as np
 import polars as pl
 import pytest
-from helpers import from_matrix, pairs
+from helpers import from_matrix, pairs, report_html, severities, visible_text
 from sklearn.metrics import cohen_kappa_score
 from statsmodels.stats.proportion import proportion_confint
 
@@ -74,3 +74,77 @@ def test_grades_are_judged_where_it_gave_one():
     metrics = unconfuse.evaluate(frame, ordered=True, abstain="?").results.experiments[0].metrics
     theirs = cohen_kappa_score(actual[answers], predicted[answers], weights="quadratic")
     assert metrics["quadratic_kappa"].value == pytest.approx(theirs)
+
+
+def tickets(below=0.0, seed=0, rows=4000, harm=0.0):
+    random = np.random.default_rng(seed)
+    actual, sure = random.integers(3, size=rows), 0.4 + 0.6 * random.beta(2, 0.5, rows)
+    answer = np.where(random.random(rows) < sure - harm, actual, (actual + 1) % 3).astype(str)
+    return pl.DataFrame({"actual": actual, "predicted": np.where(sure < below, "?", answer), "confidence": sure})
+
+
+def decided(old, new, only_the_new_may=False):
+    experiments = [
+        {"name": "old", "predictions": old, "abstain": [] if only_the_new_may else ["?"]},
+        {"name": "new", "predictions": new, "abstain": ["?"]},
+    ]
+    return unconfuse.build({"experiments": experiments}, "out", ["html"]).results.comparisons[0]
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("only_the_new_may", [False, True])
+def test_more_accuracy_for_less_coverage_is_a_trade_off_that_breaks_nothing(only_the_new_may):
+    comparison = decided(tickets(), tickets(0.7), only_the_new_may)
+    assert (comparison.decision, comparison.broken, comparison.verdict.status) == ("trade-off", 0, "warning")
+    assert set(severities(comparison)) == {"coverage-regression", "improvement"}
+
+
+def test_the_other_decisions_weigh_coverage_too():
+    at_random = tickets().with_columns(
+        predicted=pl.when(pl.int_range(4000) % 5 > 0).then("predicted").otherwise(pl.lit("?"))
+    )
+    assert decided(tickets(0.7), tickets(0.67)).decision == "trade-off"
+    assert decided(tickets(), at_random).decision == "worse"
+    assert decided(tickets(0.7), tickets(0.7, harm=0.05)).decision == "worse"
+    assert decided(tickets(0.7, harm=0.05), tickets(0.7)).decision == "better"
+    assert decided(tickets(0.7), tickets(0.7)).decision == "equivalent"
+    sound = pl.DataFrame({"actual": [0, 1] * 2000, "predicted": ["0", "1"] * 2000})
+    shy = sound.with_columns(predicted=pl.Series(["0", "1", "0", "?"] * 1000))
+    assert decided(shy, sound).decision == "better"
+
+
+def test_nights_compare_on_both(tmp_path):
+    for below in (0.0, 0.7):
+        experiment = {"name": "m", "predictions": tickets(below), "abstain": ["?"] if below else []}
+        results = unconfuse.build({"history": "history", "experiments": [experiment]}, "out", ["html"]).results
+    assert results.comparisons[0].paired and results.comparisons[0].decision == "trade-off"
+
+
+def test_a_cautious_model_is_judged_on_its_answers():
+    result = unconfuse.evaluate(tickets(0.985), abstain="?").results.experiments[0]
+    assert result.metrics["accuracy"].value < 1 / 3 and severities(result) == {"mostly-abstains": "warning"}
+
+
+def test_a_model_that_answers_nothing_is_critical():
+    results = unconfuse.evaluate(tickets(2), abstain="?").results
+    assert severities(results.experiments[0]) == {"mostly-abstains": "critical"} and report_html(results)
+
+
+def test_the_cut_off_gives_its_counts_and_holds_on_new_data():
+    fresh, held = tickets(seed=99, rows=200_000), []
+    for seed in range(20):
+        frame = tickets(seed=seed, rows=1500)
+        point = unconfuse.evaluate(frame, min_accuracy=0.95).results.experiments[0].selection.points[1]
+        own, later = (each.filter(pl.col("confidence") >= point.confidence) for each in (frame, fresh))
+        assert (point.code, point.answered) == ("min-accuracy", len(own))
+        held.append((later["actual"].cast(str) == later["predicted"]).mean() >= 0.95)
+    assert sum(held) >= 17
+
+
+def test_a_floor_that_cannot_be_shown_says_so():
+    results = unconfuse.evaluate(tickets(rows=60), min_accuracy=0.99).results
+    assert "No confidence can be shown to hold" in visible_text(report_html(results))

@@ -77,3 +77,21 @@ def test_a_missing_reference_or_positive_class_is_refused(project):
 def test_a_crossing_that_names_single_rows_is_refused(project):
     rows = " ".join(f"{n % 2},1,{'abcd'[n // 4]},{'wxyz'[n % 4]}" for n in range(16))
     assert "would name single rows" in project.refusal(pairs(rows, "actual,predicted,p,q"), "slices: [[p, q]]")
+
+
+@pytest.mark.parametrize(
+    ("gate", "passes"),
+    [
+        ({"max": 1.25}, False),
+        ({"min": 0.8, "slice": "race"}, True),
+        ({"max": 1.25, "slice": {"race": "c"}}, True),
+        ({"min": 0.99, "slice": {"race": "b"}, "strict": True}, True),
+        ({"max": 1.25, "slice": "race × sex"}, False),
+    ],
+)
+def test_a_gate_holds_a_ratio(gate, passes):
+    settings = {"slices": [["race", "sex"]], "fairness": {"race": "a", "sex": "m"}}
+    (result,) = unconfuse.evaluate(
+        people(), gates=[{"metric": "selection_rate_ratio", **gate}], **settings
+    ).results.gates
+    assert result.passed is passes and result.code in ("level", "over")

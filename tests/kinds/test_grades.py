@@ -1,10 +1,12 @@
 import numpy as np
 import polars as pl
 import pytest
-from helpers import from_matrix, pairs
+from helpers import compared, from_matrix, pairs
 from sklearn.metrics import cohen_kappa_score, confusion_matrix, mean_absolute_error
 from statsmodels.stats.inter_rater import cohens_kappa
 
+import unconfuse
+from unconfuse.render.views.tables.matrix import matrix_table
 from unconfuse.spelling import in_default_order
 
 
@@ -67,3 +69,56 @@ def test_numbered_names_give_their_order(project):
 )
 def test_classes_sort_naturally(names):
     assert in_default_order(names[::-1]) == names
+
+
+def graders(project, old, new, extra=""):
+    actual = grades(0)[0]
+    files = {name: {"actual": actual, "predicted": answers} for name, answers in (("old", old), ("new", new))}
+    return compared(project, f"defaults: {{ordered: true}}\n{extra}", **files)
+
+
+def exact_or_wild():
+    actual, random = grades(0)[0], np.random.default_rng(5)
+    return np.where(random.random(3000) < 0.7, actual, random.integers(5, size=3000))
+
+
+def test_fewer_far_misses_win_over_more_exact_answers(project):
+    results = graders(project, exact_or_wild(), grades(0)[1], "gates: [{metric: within_one, max_drop: 0}]")
+    (comparison,) = results.comparisons
+    assert comparison.differences["accuracy"].value < -0.1 and comparison.decision == "better"
+    assert results.verdict.status != "critical" and results.passed
+    assert graders(project, grades(0)[1], exact_or_wild()).comparisons[0].decision == "worse"
+
+
+def test_a_night_is_judged_by_distance_against_one_before_the_order_was_set(tmp_path):
+    for ordered, answers in ((False, exact_or_wild()), (True, grades(0)[1]), (True, exact_or_wild())):
+        frame = pl.DataFrame({"actual": grades(0)[0], "predicted": answers})
+        experiment = {"name": "m", "predictions": frame, "ordered": ordered}
+        config = {"history": tmp_path / "history", "experiments": [experiment]}
+        comparisons = unconfuse.build(config, tmp_path / "out", ["junit"]).results.comparisons
+        if ordered:
+            assert comparisons[0].headline == "quadratic_kappa" and comparisons[0].paired
+    assert comparisons[0].decision == "worse"
+
+
+def test_a_fine_scale_is_not_blamed_for_few_exact_answers():
+    result = from_matrix(confusion_matrix(*grades(0, size=60, spread=4)).tolist(), ordered=True)
+    assert result.metrics["accuracy"].value < 0.15 and result.verdict.status == "good"
+
+
+@pytest.mark.parametrize(
+    ("matrix", "code"),
+    [
+        ([[50, 45, 5], [5, 50, 45], [0, 5, 95]], "grade-lean"),
+        ([[900, 90, 10], [90, 820, 90], [25, 5, 10]], "grade-far-off"),
+        ([[100, 100, 100]] * 3, "no-skill"),
+    ],
+)
+def test_what_is_wrong_with_a_grader_is_named(matrix, code):
+    result = from_matrix(matrix, ordered=True)
+    assert result.findings[0].code == code and result.verdict.status != "good"
+
+
+def test_a_far_cell_is_shaded_deeper_than_a_near_one_as_full():
+    cells = matrix_table(from_matrix([[80, 10, 10], [5, 90, 5], [5, 5, 90]], ordered=True)).rows[0].cells
+    assert cells[2].level > cells[1].level

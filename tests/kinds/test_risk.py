@@ -2,7 +2,7 @@ import numpy as np
 import polars as pl
 import pytest
 import statsmodels.api as sm
-from helpers import from_matrix, report_html, visible_text
+from helpers import from_matrix, report_html, severities, visible_text
 from scipy.special import expit, logit
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import class_likelihood_ratios, roc_auc_score
@@ -94,3 +94,35 @@ def test_several_labels_are_calibrated_pooled_and_one_by_one():
     sizes = [each.count for each in result.calibration.bins]
     assert result.metrics["ece"].value == pytest.approx(np.average(abs(observed - claimed), weights=sizes))
     assert result.calibration.by_label["b"].value == pytest.approx(second.sum() / high.sum())
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_our_default_threshold_is_not_held_against_a_sound_model(seed):
+    result = report(*risks(seed)).experiments[0]
+    assert severities(result) == {"poor-threshold": "warning", "imbalance": "warning"}
+    assert result.headline.metric == "roc_auc" and result.verdict.code == "poor-threshold"
+    assert [each.code for each in result.advice] == ["poor-threshold"]
+
+
+def test_a_chosen_threshold_that_finds_nothing_is_critical_and_useless_scores_have_no_skill():
+    actual, score = risks()
+    chosen = severities(report(actual, score, threshold=0.99).experiments[0])
+    assert chosen["poor-threshold"] == chosen["class-never-found"] == "critical" and "no-skill" not in chosen
+    useless = severities(report(actual, score[::-1]).experiments[0])
+    assert useless["no-skill"] == "critical" and "poor-threshold" not in useless
+
+
+@pytest.mark.parametrize(("excess", "words"), [(3, "too high"), (1 / 3, "too low")])
+def test_risks_that_are_off_by_a_factor_are_miscalibrated(excess, words):
+    result = report(*risks(excess=excess), threshold=0.05).experiments[0]
+    assert result.metrics["ece"].value < 0.05
+    assert words in next(each.title for each in result.findings if each.code == "miscalibrated")
+    assert not {"rebalance", "weight-classes"} & {each.code for each in result.advice}
+
+
+def test_a_figure_that_is_best_at_one_takes_limits_and_ranks_nothing():
+    data = risks(excess=3)
+    assert not report(*data, gates=[{"metric": "observed_to_expected", "min": 0.8, "max": 1.25}]).passed
+    for settings in ({"headline": "calibration_slope"}, {"gates": [{"metric": "calibration_slope", "max_drop": 0.1}]}):
+        with pytest.raises(unconfuse.UnconfuseError, match="best at 1"):
+            report(*data, **settings)

@@ -14,7 +14,21 @@ from unconfuse.wording.messages import MESSAGES
 GALLERY = runpy.run_path(ROOT / "scripts/gallery.py")
 
 
-@pytest.mark.parametrize("case", ["many-warnings", "multi-label", "useless", "five-rows", "two-scored", "gates"])
+@pytest.mark.parametrize(
+    "case",
+    [
+        "many-warnings",
+        "multi-label",
+        "useless",
+        "five-rows",
+        "two-scored",
+        "gates",
+        "grades",
+        "starts-abstaining",
+        "rare-risk",
+        "priced-labels",
+    ],
+)
 def test_the_stored_facts_alone_give_the_stored_words(tmp_path, case):
     path = GALLERY["build"](case, tmp_path, ["junit"]) / "results.json"
     results = unconfuse.load(path).results

@@ -34,8 +34,9 @@ class Conclusion:
     def definitions(self) -> dict[str, Definition]:
         """Of the metrics in use. Those of one class serve every class's table."""
         used = {name for each in self.experiments for name in each.result.metrics}
+        are_labels = all(each.rows.task.multilabel for each in self.experiments)
         return {
-            name: metric.definition
+            name: (metric.of_labels if are_labels else metric).definition
             for name, metric in METRICS.items()
             if name in used or (isinstance(metric.estimator, OneClass) and not metric.ratio_of)
         }
@@ -44,6 +45,9 @@ class Conclusion:
 def conclude(
     config: Config, measured: list[Evaluated], failures: list[Failure], lookbacks: Mapping[str, Lookback]
 ) -> Conclusion:
+    for other in [each for each in measured if each.result.abstention is not None or each.result.grading]:
+        real = set(other.result.real_classes)
+        measured = [each if real.isdisjoint(each.result.classes) else each.in_terms_of(other) for each in measured]
     among_themselves = choose_baselines(measured, config.baseline)
     pairs = [*(pair for past in lookbacks.values() for pair in past.pairs if pair.same_task), *among_themselves]
     figures = compare(pairs, lookbacks)

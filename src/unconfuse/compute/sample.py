@@ -266,6 +266,12 @@ class Sample:
         abstention = self.task.abstention
         return np.ones(len(outcomes)) if abstention is None else (outcomes.predicted != abstention).astype(float)
 
+    @property
+    def wrong(self) -> Flags:
+        """For each record. To abstain is not to be wrong."""
+        wrong, abstention = ~self.outcomes.right, self.task.abstention
+        return wrong if abstention is None else wrong & (self.outcomes.predicted != abstention)
+
     def always(self, answer: int) -> Sample:
         return replace(self, outcomes=Outcomes(self.outcomes.actual, np.full(len(self.outcomes), answer)))
 

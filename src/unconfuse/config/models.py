@@ -240,7 +240,8 @@ class Experiment(Settings):
     min_recall: Share | None = setting("Show the most precise threshold that reaches this recall.")
     min_accuracy: Share | None = setting("Show the confidence from which to answer, to hold this accuracy on new data.")
     costs: dict[Name, Cost | dict[Name, Cost]] | None = setting(
-        "Of a `false_negative` and a `false_positive`; or by actual class, then predicted class, with a `default`."
+        "Of a `false_negative` and a `false_positive`; or by actual class, then predicted class, with a `default`. "
+        "`abstain` prices abstaining, and a label may have its own two."
     )
     prevalence: Annotated[Level, Field(gt=0, lt=1)] | None = setting(
         "The share of positives expected in production. With `costs`, the verdict and the advised threshold use it."
@@ -299,7 +300,6 @@ class Experiment(Settings):
             for key in (
                 "matrix",
                 "positive",
-                "costs",
                 "prevalence",
                 "min_precision",
                 "min_recall",

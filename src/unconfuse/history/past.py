@@ -77,7 +77,7 @@ class Past:
             pass
         except outcomes.DAMAGE:
             self.warnings.append(f"{path.name} in the history is damaged, so that run is compared without pairing.")
-        return (restored or outcomes.from_counts(result, task)).repriced()
+        return (restored or outcomes.from_counts(result, task)).repriced().in_terms_of(now)
 
     def lookback(self, experiment: Evaluated) -> Lookback:
         name = experiment.result.name
@@ -126,7 +126,9 @@ def _task_of(result: ExperimentResult, today: Task) -> Task:
     if costs:
         renumbered = ((then[row], then[column], cost) for (row, column), cost in costs.listed.items())
         listed = {(row, column): cost for row, column, cost in renumbered if row is not None and column is not None}
-        costs = Costs(listed, costs.default)
+        by_name = dict(zip(today.classes, costs.by_label, strict=False))
+        by_label = tuple(by_name.get(name, (0, 0)) for name in result.classes if by_name)
+        costs = Costs(listed, costs.default, by_label)
     positive, no_answer = (None if name is None else number[name] for name in (result.positive, result.no_answer))
     return Task(
         result.classes,

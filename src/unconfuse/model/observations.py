@@ -123,6 +123,7 @@ class Costs:
 
     listed: dict[tuple[int, int], float]  # by actual and predicted class
     default: float = 0.0
+    by_label: tuple[tuple[float, float], ...] = ()  # With several labels a row: each one's miss and false alarm.
 
     def of(self, actual: Ints, predicted: Ints) -> Floats:
         keys = np.array([(row << 32) + column for row, column in sorted(self.listed)] + [1 << 62])

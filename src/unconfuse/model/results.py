@@ -459,6 +459,7 @@ class ExperimentResult(Record):
     selection: Selection | None = omitted_if_absent()
     levels: list[Level] = omitted_if_empty([])  # the nearest first
     references: dict[str, str] = omitted_if_empty({})  # by slice, the group that its ratios are to
+    wastes_scores: bool = omitted_if_empty(False)  # They tell the classes apart, and its answers keep little of that.
     decision_curve: DecisionCurve | None = omitted_if_absent()
     headline: Headline
     verdict: Verdict

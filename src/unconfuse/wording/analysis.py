@@ -1,5 +1,7 @@
 """The words among one experiment's figures: why this headline, the prices, and the thresholds' rules."""
 
+from collections import Counter
+
 from unconfuse.model.results import Definition
 from unconfuse.wording.numbers import amount, figure, percent, ratio, told_apart, without_point_zero
 from unconfuse.wording.phrases import Noun, capitalised, in_a_sentence, listed, quoted, sentences
@@ -90,6 +92,15 @@ def prices(
     ]
     given = f"It costs {listed(each, _MOST_PRICES, total=len(dearest))}." if each else None
     return sentences(given, bool(default) and f"Any {'other ' * bool(each)}mistake costs {amount(default)}.")
+
+
+def label_prices(costs: dict[str, tuple[float, float]]) -> str:
+    usual = Counter(costs.values()).most_common(1)[0][0]
+    others = [f"{quoted(name)} ({amount(own[0])} and {amount(own[1])})" for name, own in costs.items() if own != usual]
+    return sentences(
+        f"A missed label costs {amount(usual[0])} and a wrong one {amount(usual[1])}.",
+        bool(others) and f"The prices differ for {listed(others, _MOST_PRICES)}.",
+    )
 
 
 def threshold_rule(code: str, floor: float | None) -> str:

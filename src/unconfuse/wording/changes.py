@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from unconfuse.wording.findings import Words
 from unconfuse.wording.messages import ClassCount, Measure, Where, finding
 from unconfuse.wording.numbers import change, count, percent, told_apart
-from unconfuse.wording.phrases import Noun, capitalised, listed, plural, quoted, sentences, shortened
+from unconfuse.wording.phrases import Noun, capitalised, kinds, listed, plural, quoted, sentences, shortened
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ def regression(
     return (
         f"{sides} is worse than {sides.baseline}{'' if is_decisive else f' {move.respect}'}.",
         sentences(_beyond_chance(move, at_mix), rows_changed(noun, fixed, broken)),
-        sides.with_accepting("Find the cause before relying on it; start with the classes that fell."),
+        sides.with_accepting("Find the cause before relying on it; start with what fell most."),
     )
 
 
@@ -181,13 +181,20 @@ def mix_shift(_: Noun, *, where: Where, before: float, after: float) -> Words:
 
 @finding("different-test-set")
 def different_test_set(
-    noun: Noun, *, sizes: tuple[int, int], shifted: str, shares: tuple[float, float], dropped: tuple[int, int]
+    noun: Noun,
+    *,
+    sizes: tuple[int, int],
+    shifted: str,
+    shares: tuple[float, float],
+    dropped: tuple[int, int],
+    multilabel: bool,
 ) -> Words:
+    one, many = kinds(multilabel)
     before, after = told_apart(*shares)
     if before == after and sizes[0] == sizes[1]:
         return (
             "The two could not be paired row by row.",
-            "The class sizes match, but nothing shows that the rows do, so only a large difference can be told "
+            f"The {one} sizes match, but nothing shows that the rows do, so only a large difference can be told "
             "from noise.",
             "Give both as one row per case, with the same ids.",
         )
@@ -195,9 +202,9 @@ def different_test_set(
         f"Each has {noun.rows(sizes[0])}."
         if sizes[0] == sizes[1]
         else f"It was {noun.rows(sizes[0])}, and is now {count(sizes[1])}.",
-        "The mix of classes is the same."
+        f"The mix of {many} is the same."
         if before == after
-        else f"The share of {quoted(shifted)} went from {before} to {after}, the largest change in the mix of classes.",
+        else f"The share of {quoted(shifted)} went from {before} to {after}, the largest change in the mix of {many}.",
         any(dropped) and f"Invalid rows were left out: {count(dropped[0])} before and {count(dropped[1])} now.",
         "A difference may come from the data and not the model.",
     )

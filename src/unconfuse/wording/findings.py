@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from unconfuse.wording.messages import ClassCount, Measure, Where, finding, with_sizes
-from unconfuse.wording.numbers import amount, count, gap, percent, ratio, told_apart
+from unconfuse.wording.numbers import amount, count, figure, gap, percent, ratio, told_apart
 from unconfuse.wording.phrases import Noun, kinds, listed, plural, quoted, sentences
 
 Words = tuple[str, str, str]
@@ -13,6 +13,10 @@ STEPS = {
     "renumbered": "Check how the classes are numbered.",
     "unparsed-answers": "Look at the answers that name no class.",
     "class-never-found": "Find out why it is never found.",
+    "poor-threshold": "Choose a threshold.",
+    "grade-lean": "Correct the lean.",
+    "grade-far-off": "Look at that grade.",
+    "mostly-abstains": "Plan for what it leaves.",
     "no-skill": "Rule out a mix-up.",
     "drift": "Trace the fall.",
     "recent-fall": "Look into the latest fall.",
@@ -65,14 +69,24 @@ class Bill:
         )
 
 
+@dataclass(frozen=True)
+class Scale:
+    """A class's cases, beside the sum of its probabilities."""
+
+    name: str
+    observed: float
+    expected: float
+
+
 @finding("class-never-found")
-def class_never_found(noun: Noun, *, classes: list[ClassCount], number: int, support: float) -> Words:
+def class_never_found(noun: Noun, *, classes: list[ClassCount], number: int, support: float, multilabel: bool) -> Words:
+    many = kinds(multilabel)[1]
     warning = "Anyone who relies on it will miss them all."
     if number == 1:
         title, detail, them = f"The model found {classes[0].in_words(noun)}.", warning, quoted(classes[0].name)
     else:
-        title = f"The model found 0 of {noun(support)} in {number:,} classes."
-        detail, them = f"They are {with_sizes(classes, number)}. {warning}", "each of these classes"
+        title = f"The model found 0 of {noun(support)} in {number:,} {many}."
+        detail, them = f"They are {with_sizes(classes, number)}. {warning}", f"each of these {many}"
     remedy = f"Check that {them} is in the training data under the same label, and that the model can give that answer."
     return title, detail, remedy
 
@@ -85,13 +99,23 @@ def against_guessing(value: float, high: float, guessing: float, inverted: bool)
 
 @finding("no-skill")
 def no_skill(
-    _: Noun, *, value: float, low: float, high: float, guessing: float, multilabel: bool, inverted: bool
+    _: Noun,
+    *,
+    value: float,
+    low: float,
+    high: float,
+    guessing: float,
+    multilabel: bool,
+    inverted: bool,
+    has_grades: bool,
 ) -> Words:
     measured = "Its macro F1 is" if multilabel else "Averaged over the classes, the share that it finds is"
     return (
         f"The model {against_guessing(value, high, guessing, inverted)} guessing.",
-        f"{measured} {percent(value)} (plausibly {percent(low)} to {percent(high)}), and guessing gets "
-        f"{percent(guessing)}.",
+        "{} {} (plausibly {} to {}), and guessing gets {}.".format(
+            "Its quadratic kappa is" if has_grades else measured,
+            *(figure(each, "coefficient" if has_grades else "share") for each in (value, low, high, guessing)),
+        ),
         "Check whether the labels are swapped or numbered differently in training and testing."
         if inverted
         else "Before tuning, check that the predictions line up with their rows, and that the inputs carry any signal.",
@@ -103,7 +127,7 @@ def below_majority(noun: Noun, *, majority: Majority, has_skill: bool, may_be_fa
     return (
         "A constant answer is right at least as often.",
         sentences(majority.in_words(noun), may_be_fair and "That can be a fair price for finding rare cases."),
-        "Judge it by what it finds and misses in each class."
+        f"Judge it by what it finds and misses in each {kinds(majority.answer is None)[0]}."
         if has_skill
         else "Do not quote the accuracy as a sign of quality.",
     )
@@ -215,15 +239,38 @@ def prevalence_gap(
 
 @finding("miscalibrated")
 def miscalibrated(
-    noun: Noun, *, of_class: str | None, in_bin: float, claimed: float, observed: float, error: float
+    noun: Noun,
+    *,
+    of_class: str | None,
+    in_bin: float,
+    claimed: float,
+    observed: float,
+    error: float,
+    scale: Scale | None,
+    multilabel: bool,
 ) -> Words:
-    title, outcome = f"The model is {'over' if claimed > observed else 'under'}confident.", "were right"
+    if scale:
+        times, is_high = (
+            ratio(max(scale.expected / scale.observed, scale.observed / scale.expected)),
+            scale.expected > scale.observed,
+        )
+        return (
+            f"Its probabilities of {quoted(scale.name)} are about {times} times too {'high' if is_high else 'low'}.",
+            f"They add up to {amount(scale.expected)}, and there are {noun(scale.observed, scale.name)}. That misleads "
+            "anyone who reads them as risks.",
+            f"Recalibrate on held-out data.{' Weighting or rebalancing in training is a common cause.' * is_high}",
+        )
+    title, outcome = (
+        f"The model is {'over' if claimed > observed else 'under'}confident.",
+        "were true" if multilabel else "were right",
+    )
     if of_class is not None:
         title, outcome = "The scores cannot be read as probabilities.", f"were {quoted(of_class)}"
     claim, truth = told_apart(claimed, observed)
+    claims = plural(in_bin, "probability", "probabilities") if multilabel else noun(in_bin)
     return (
         title,
-        f"In {noun(in_bin)} where it claimed about {claim}, {truth} {outcome}. On average it is off by "
+        f"In {claims} where it claimed about {claim}, {truth} {outcome}. On average it is off by "
         f"{gap(error, 'share')}, which misleads anyone who acts on its certainty.",
         "Recalibrate on held-out data, with temperature scaling or isotonic regression.",
     )
@@ -238,6 +285,7 @@ def imbalance(
     size_ratio: float,
     total: float,
     multilabel: bool,
+    has_risks: bool,
 ) -> Words:
     large, small = noun(*largest), noun(*smallest)
     if multilabel:
@@ -250,7 +298,9 @@ def imbalance(
     return (
         f"The classes are imbalanced, {ratio(size_ratio)} to 1.",
         f"There are {large} and only {small}, so a model could miss that whole class and still have a high accuracy.",
-        "Read the results class by class, and weight or rebalance the training data.",
+        "Read the results class by class, and choose the threshold with care."
+        if has_risks
+        else "Read the results class by class, and weight or rebalance the training data.",
     )
 
 

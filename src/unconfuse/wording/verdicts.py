@@ -75,7 +75,7 @@ class Lead:
             case "weak-classes":
                 return (
                     f"The model misses most {noun.many} in {count(self.figures[0])} of {count(self.figures[1])} "
-                    "classes."
+                    f"{kinds(bool(tally.labels))[1]}."
                 )
             case "false-alarms":
                 return f"Most of the model's {quoted(own.name)} answers are false alarms."
@@ -121,13 +121,14 @@ def critical_finding(
     is_one_class: bool,
     guessing: str | None,
 ) -> Words:
+    kind = kinds(bool(tally and tally.labels))[0]
     if majority:
         text = sentences(not is_one_class and finding.detail, majority.in_words(noun))
     elif is_one_class and tally:
-        text = sentences(tally.in_words(noun), f"The total hides this {kinds(bool(tally.labels))[0]}.", finding.detail)
+        text = sentences(tally.in_words(noun), f"The total hides this {kind}.", finding.detail)
     else:
         text = sentences(finding.detail, tally.in_words(noun) if tally else None)
-    text = sentences(text, guessing and f"Taken class by class, it {guessing} guessing.")
+    text = sentences(text, guessing and f"Taken {kind} by {kind}, it {guessing} guessing.")
     return finding.title, text, "Do not rely on this model until the cause is found."
 
 
@@ -164,7 +165,7 @@ def skilled(
 ) -> Words:
     """`runs` has their number, and the share of the doubt that comes from them."""
     is_perfect = tally.right == tally.total
-    figure = headline and f"{headline[0].name}, the figure to judge it by, is {headline[0](headline[1])}."
+    figure = headline and the_headline(*headline)
     lacking = "runs" if runs and runs[1] > 0.5 else noun.many
     of_runs = runs and f"These are means of {runs[0]} runs; more {lacking} would do most to make them surer."
     score = "perfect score" if is_perfect else "score this high"
@@ -176,24 +177,54 @@ def skilled(
         reason.title if reason else None,
         of_runs,
     )
-    if is_suspect:
-        act = f"Confirm that the model never saw these {noun.many}, before relying on it."
-    elif lead.is_flaw or reason:
-        act = "Use it only where this weak point does no harm."
-    else:
-        own = lead.of_class if lead.kind == "rare-class" else None
-        slips = (
-            f"missing {_one_in(1 - own.found / own.support)} {quoted(own.name)} {noun.many}"
-            if own and own.found < own.support
-            else f"a mistake in {_one_in(1 - tally.right / tally.total)} {noun.many}"
-        )
-        act = f"It is fit for any use that can bear {slips}."
-    title = lead.in_words(noun, tally)
+    own = lead.of_class if lead.kind == "rare-class" else None
+    slips = (
+        f"missing {one_in(1 - own.found / own.support)} {quoted(own.name)} {noun.many}"
+        if own and own.found < own.support
+        else f"a mistake in {one_in(1 - tally.right / tally.total)} {noun.many}"
+    )
+    title, act = lead.in_words(noun, tally), what_it_is_fit_for(noun, slips, is_suspect, lead.is_flaw or bool(reason))
     return f"On average, {continued(title)}" if runs else title, text, act
 
 
-def _one_in(share: float) -> str:
-    return f"about 1 in {ratio(1 / share)}" if share < 0.1 else f"about {round(100 * share)} in 100"
+@dataclass(frozen=True)
+class Remarks:
+    """What a verdict on a model with skill says, whatever the kind of task."""
+
+    flaw: str | None  # a title, in place of the kind's own
+    bill: Bill | None
+    headline: tuple[Measure, float | None] | None
+    reason: Finding | None
+    is_suspect: bool
+    is_a_mean: bool  # over runs
+
+    def around(self, noun: Noun, title: str, text: str, slips: str) -> Words:
+        figure = self.bill.in_words(noun) if self.bill else self.headline and the_headline(*self.headline)
+        text = sentences(bool(self.flaw) and title, text, figure, self.reason.title if self.reason else None)
+        title = self.flaw or title
+        return (
+            f"On average, {continued(title)}" if self.is_a_mean else title,
+            text,
+            what_it_is_fit_for(noun, slips, self.is_suspect, bool(self.flaw or self.reason)),
+        )
+
+
+def what_it_is_fit_for(noun: Noun, slips: str, is_suspect: bool, is_flawed: bool) -> str:
+    if is_suspect:
+        return f"Confirm that the model never saw these {noun.many}, before relying on it."
+    return (
+        "Use it only where this weak point does no harm."
+        if is_flawed
+        else f"It is fit for any use that can bear {slips}."
+    )
+
+
+def one_in(share: float) -> str:
+    return f"about 1 in {ratio(1 / share)}" if 0 < share < 0.1 else f"about {round(100 * share)} in 100"
+
+
+def the_headline(metric: Measure, value: float | None) -> str:
+    return f"{metric.name}, the figure to judge it by, is {metric(value)}."
 
 
 def with_target(text: str, reading: str | None, is_no_excuse: bool) -> str:

@@ -15,7 +15,7 @@ from unconfuse.model.results import (
     WorkedGroup,
 )
 from unconfuse.wording.numbers import count, figure, percent
-from unconfuse.wording.phrases import continued, in_a_sentence, listed, names, quoted, sentences
+from unconfuse.wording.phrases import continued, in_a_sentence, kinds, listed, names, quoted, sentences
 
 _MOST_TERMS = 4
 
@@ -134,7 +134,8 @@ def _averages(example: Example) -> list[WorkedFormula]:
 
 def _from_sums(example: Example) -> list[WorkedGroup]:
     def worked(sums: Sums) -> WorkedFormula:
-        averaged = Step(top=f"sum of each class's {in_a_sentence(example.define(sums.metric).name)}", bottom="classes")
+        one, many = kinds(example.result.task == "multilabel")
+        averaged = Step(top=f"sum of each {one}'s {in_a_sentence(example.define(sums.metric).name)}", bottom=many)
         numbers = Step(top=count(sums.top), bottom=count(sums.bottom))
         return example.worked(sums.metric, numbers, averaged if sums.is_averaged else None)
 

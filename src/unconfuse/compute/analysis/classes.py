@@ -55,7 +55,7 @@ def confusions(sample: Sample) -> list[Confusion]:
     if sample.task.multilabel:
         return []
     actual, predicted, mass = sample.outcomes.actual, sample.outcomes.predicted, sample.amounts.mass
-    wrong = np.flatnonzero((actual != predicted) & (mass * sample.answered(sample.outcomes) > 0))
+    wrong = np.flatnonzero(sample.wrong & (mass > 0))
     shares = mass[wrong] / sample.mass.support[actual[wrong]]
     return [
         Confusion(

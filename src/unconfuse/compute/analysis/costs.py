@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from unconfuse.compute.metrics.cost import COST, cheapest_answer
+from unconfuse.compute.metrics.cost import COST, cheapest_answer, cheapest_labels
 from unconfuse.compute.sample import Sample
 from unconfuse.model.results import CostSummary, Estimate
 from unconfuse.wording import analysis as words
@@ -23,16 +23,22 @@ def as_tested(sample: Sample) -> Sample:
 def cost_summary(rows: Sample) -> CostSummary:
     sample, task = rows.counted, rows.task
     assert task.costs
-    answer = cheapest_answer(sample)
-    constant_total = COST.estimator.sums(sample.always(answer))[0]
-    listed = {(task.classes[row], task.classes[column]): cost for (row, column), cost in task.costs.listed.items()}
+    if task.multilabel:
+        labels, constant_total = cheapest_labels(sample)
+        answer = ", ".join(task.classes[each] for each in labels) or "no label"
+        prices = words.label_prices(dict(zip(task.classes, task.costs.by_label, strict=True)))
+    else:
+        cheapest, names = cheapest_answer(sample), task.classes
+        answer, constant_total = names[cheapest], COST.estimator.sums(sample.always(cheapest))[0]
+        listed = {(names[row], names[column]): cost for (row, column), cost in task.costs.listed.items()}
+        prices = words.prices(
+            listed, task.costs.default, *map(task.name, (task.positive, task.negative, task.abstention))
+        )
     return CostSummary(
         total=COST.estimator.sums(sample)[0],
         per_thousand=times(COST.estimate(rows, with_yardstick=False), 1000),
-        constant_answer=task.classes[answer],
+        constant_answer=answer,
         constant_total=constant_total,
         constant_per_thousand=1000 * constant_total / sample.total,
-        prices=words.prices(
-            listed, task.costs.default, *map(task.name, (task.positive, task.negative, task.abstention))
-        ),
+        prices=prices,
     )

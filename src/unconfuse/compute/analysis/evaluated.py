@@ -10,6 +10,8 @@ from unconfuse.compute.analysis.classes import class_results
 from unconfuse.compute.inference.intervals import measure
 from unconfuse.compute.inference.measurement import Measurement
 from unconfuse.compute.metrics.catalogue import METRICS, estimates
+from unconfuse.compute.metrics.kinds.abstention import ABSTENTION_METRICS
+from unconfuse.compute.metrics.kinds.grades import GRADE_METRICS
 from unconfuse.compute.metrics.record import Metric
 from unconfuse.compute.sample import Sample
 from unconfuse.model.context import Context
@@ -28,6 +30,7 @@ class Evaluated:
     reading: Reading = field(default_factory=Reading)
     context: Context | None = None
     records: Ints | None = None  # which of those that were read it holds, if it is not all of them
+    borrowed: tuple[Metric, ...] = ()  # from an experiment that it is compared with
 
     @cached_property
     def class_sizes(self) -> tuple[int, ...]:
@@ -70,7 +73,7 @@ class Evaluated:
             n=counted.n,
             total=counted.plain(counted.total),
             cells=counted.cells(),
-            metrics=result.metrics | estimates(rows),
+            metrics=result.metrics | estimates(rows) | {each.id: each.estimate(rows) for each in self.borrowed},
             per_class=class_results(rows),
             slices={
                 column: {value: own.model_copy(update={"metrics": {}}) for value, own in values.items()}
@@ -84,6 +87,17 @@ class Evaluated:
         if self.rows.task.prevalence is None or cost.id not in self.result.metrics or not cost.applies(self.rows):
             return self
         return self.with_result(metrics=self.result.metrics | {cost.id: cost.estimate(self.rows)})
+
+    def in_terms_of(self, other: "Evaluated") -> "Evaluated":
+        """With the metrics of abstaining, or of the same grades, if only the other was set to have them."""
+        task, result = other.rows.task, self.result
+        are_grades = task.ordered and result.real_classes == other.result.real_classes
+        wanted = ABSTENTION_METRICS * (task.abstention is not None) + GRADE_METRICS * are_grades
+        lacking = tuple(each for each in wanted if each.id not in result.metrics and not self.rows.task.multilabel)
+        if not lacking:
+            return self
+        metrics = result.metrics | {each.id: each.estimate(self.rows) for each in lacking}
+        return replace(self, borrowed=self.borrowed + lacking).with_result(metrics=metrics)
 
     def renamed(self, names: list[str]) -> "Evaluated":
         result = self.result

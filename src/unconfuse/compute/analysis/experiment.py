@@ -11,10 +11,11 @@ from unconfuse.compute.analysis.costs import as_tested, cost_summary
 from unconfuse.compute.analysis.curves import curves
 from unconfuse.compute.analysis.evaluated import Evaluated
 from unconfuse.compute.analysis.headline import choose_headline
+from unconfuse.compute.analysis.kinds.abstention import selection
 from unconfuse.compute.analysis.kinds.grades import grading
 from unconfuse.compute.analysis.kinds.groups import by_group
 from unconfuse.compute.analysis.kinds.hierarchy import levels
-from unconfuse.compute.analysis.kinds.risk import decision_curve, exchange_rate
+from unconfuse.compute.analysis.kinds.risk import cut_by_default, decision_curve, exchange_rate, wastes_its_scores
 from unconfuse.compute.analysis.mistakes import list_mistakes
 from unconfuse.compute.analysis.production import production
 from unconfuse.compute.analysis.slices import beside_the_headline, slice_results, split
@@ -68,7 +69,8 @@ def _result(rows: Sample, seen: Observations, settings: Experiment) -> Experimen
     sample, task, reading, metrics = rows.counted, rows.task, seen.reading, estimates(rows)
     noun = Noun.of(settings.noun, _descriptions(settings, task.classes))
     noun = replace(noun, counts="weight" if sample.amounts.weighted else "runs" if seen.runs else "rows")
-    headline = choose_headline(rows, metrics, settings, noun, has_answers="predicted" in reading.columns)
+    is_wasteful, is_cut_by_default = wastes_its_scores(rows, metrics), cut_by_default(reading, settings.threshold)
+    headline = choose_headline(sample, metrics, settings, noun, is_wasteful and is_cut_by_default)
     result = ExperimentResult(
         name=settings.name,
         task="multilabel" if task.multilabel else "single-label",
@@ -102,6 +104,8 @@ def _result(rows: Sample, seen: Observations, settings: Experiment) -> Experimen
         abstention=task.name(task.abstention),
         levels=levels(rows, seen.hierarchy),
         references=seen.references,
+        selection=selection(rows, settings),
+        wastes_scores=is_wasteful,
         grading=grading(rows),
         decision_curve=decision_curve(rows),
         headline=headline,

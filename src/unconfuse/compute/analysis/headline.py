@@ -1,6 +1,5 @@
 """The metric to judge by, and how it stands against a target."""
 
-from unconfuse.compute.analysis.kinds.risk import wastes_its_scores
 from unconfuse.compute.metrics.catalogue import METRICS
 from unconfuse.compute.metrics.record import Metric
 from unconfuse.compute.sample import Sample
@@ -29,11 +28,9 @@ def _suited(sample: Sample, noun: Noun, default_cut_is_poor: bool) -> tuple[str,
 
 
 def choose_headline(
-    rows: Sample, metrics: dict[str, Estimate], settings: Experiment, noun: Noun, has_answers: bool
+    sample: Sample, metrics: dict[str, Estimate], settings: Experiment, noun: Noun, default_cut_is_poor: bool
 ) -> Headline:
-    """It `has_answers` if the model gave its own, and not only scores."""
-    default_cut_is_poor = not has_answers and settings.threshold is None and wastes_its_scores(rows, metrics)
-    suited, why = _suited(rows.counted, noun, default_cut_is_poor)
+    suited, why = _suited(sample, noun, default_cut_is_poor)
     chosen, target = settings.headline or suited, settings.target
     if chosen not in metrics:
         raise UnconfuseError(

@@ -14,9 +14,7 @@ def list_mistakes(rows: Sample, identify: Callable[[Ints], list[str]] | None, mo
     if not most or identify is None:
         return []
     outcomes = rows.outcomes
-    wrong = np.flatnonzero(~outcomes.right)
-    if rows.task.abstention is not None:
-        wrong = wrong[outcomes.predicted[wrong] != rows.task.abstention]
+    wrong = np.flatnonzero(rows.wrong)
     if not len(wrong):
         return []
     certainty, sureness = _certainty(rows, wrong)

@@ -8,6 +8,7 @@ import numpy as np
 
 from unconfuse.compute.inference.differences import corrected, unpaired
 from unconfuse.compute.metrics.catalogue import METRICS
+from unconfuse.compute.metrics.kinds.abstention import COVERAGE, SELECTIVE_ACCURACY
 from unconfuse.compute.metrics.record import Metric
 from unconfuse.compute.outcomes import Outcomes
 from unconfuse.compute.sample import SMALL_SAMPLE, Codes, Sample
@@ -35,6 +36,8 @@ def slice_results(rows: Sample, slicings: dict[str, Slicing], headline: Metric) 
     if rows.task.positive is None and rows.task.is_binary:  # Both classes' error rates count, whichever is positive.
         rows = rows.with_positive(1)
     tested = list(dict.fromkeys([headline.id, *(name for name in ERROR_RATES if METRICS[name].applies(rows))]))
+    if rows.task.abstention is not None:  # The error rates would count each abstention as a miss.
+        tested = list(dict.fromkeys([headline.id, COVERAGE.id]))
     drafts = {
         (column, value): _draft(own, rest, list(dict.fromkeys([*applicable, *tested])), tested)
         for column, slicing in slicings.items()
@@ -115,6 +118,10 @@ def _draft(own: Sample, rest: Rest, reported: list[str], tested: list[str]) -> S
 
 def beside_the_headline(rows: Sample) -> Sequence[str]:
     """The metrics that a table of slices has room for."""
+    if rows.task.abstention is not None:
+        return [SELECTIVE_ACCURACY.id, COVERAGE.id]
     if rows.task.positive is not None or rows.task.is_binary:
         return ERROR_RATES
+    if rows.task.ordered:
+        return ["mean_absolute_error", "within_one"]
     return ["macro_f1"] if rows.task.multilabel else ["accuracy", "macro_f1"]

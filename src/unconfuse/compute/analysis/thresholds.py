@@ -53,7 +53,7 @@ def _table(rows: Sample, index: int, ranking: Ranking, settings: Experiment) -> 
         tp, fp = (np.append(side, 0) for side in ranking.at_or_above(kind))
         whole = getattr(counted, kind)
         support, negatives = whole.support[index], whole.negatives[index]
-        answered = negatives if rows.task.no_answer is None else getattr(ranking.negatives, kind).sum()
+        answered = negatives if rows.task.real_classes == rows.size else getattr(ranking.negatives, kind).sum()
         fn, tn = (np.where(rest > _NOISE * counted.total, rest, 0) for rest in (support - tp, answered - fp))
         return Quadrants(tp, fn, fp, tn, np.full(len(tp), negatives), fn + tn)
 
@@ -106,6 +106,9 @@ def _bills(counted: Sample, index: int, mass: Quadrants, prevalence: float | Non
     costs, other = counted.task.costs, 1 - index
     if not costs:
         return {}
+    if counted.task.multilabel:
+        misses, alarms = np.append(mass.fn, counted.mass.fn[index]), np.append(mass.fp, counted.mass.fp[index])
+        return {"cost": costs.by_label[index][0] * misses + costs.by_label[index][1] * alarms}
     hit, miss, alarm, cleared = costs.of(np.array([index, index, other, other]), np.array([index, other, index, other]))
     actual = counted.outcomes.actual
     now = np.bincount(actual, costs.of(actual, counted.outcomes.predicted) * counted.amounts.mass, counted.size)

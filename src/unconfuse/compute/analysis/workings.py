@@ -30,4 +30,11 @@ def worked_example(rows: Sample, result: ExperimentResult) -> Example:
         if (metric := METRICS[name]).worked_from and estimate.value is not None and name in in_the_open
     ]
     prevalence = task.prevalence if task.costs else None
-    return Example(result, lambda name: METRICS[name].definition, task.classes[chosen], sample.right, sums, prevalence)
+    return Example(
+        result,
+        lambda name: (METRICS[name].of_labels if task.multilabel else METRICS[name]).definition,
+        task.classes[chosen],
+        sample.right,
+        sums,
+        prevalence,
+    )

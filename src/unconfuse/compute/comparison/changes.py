@@ -141,6 +141,9 @@ def _row_changes(pair: Pair, by_evidence: list[str]) -> dict[str, Any]:
         return {"fixed": None, "broken": None, "mcnemar_p": None, "lost_rows": []}
     old, new = pair.joint
     gained, lost = new.outcomes.right & ~old.outcomes.right, old.outcomes.right & ~new.outcomes.right
+    if old.task.abstention is not None or new.task.abstention is not None:  # To abstain breaks no answer.
+        both_answered = old.answered(old.outcomes) * new.answered(new.outcomes) > 0
+        gained, lost = gained & both_answered, lost & both_answered
     destinations = []
     if not old.task.multilabel:
         (actual, answer), amounts = grouped(

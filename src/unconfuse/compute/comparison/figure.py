@@ -52,8 +52,8 @@ class Figure:
         if rows.task.is_binary:
             return rows.with_positive(index)
         actual, predicted = rows.outcomes.members(index).astype(np.int8), rows.outcomes.calls(index).astype(np.int8)
-        if rows.task.no_answer is not None and not rows.task.multilabel:
-            predicted[rows.outcomes.calls(rows.task.no_answer)] = 2
+        if not rows.task.multilabel:
+            predicted[rows.outcomes.predicted >= rows.task.real_classes] = 2
         return replace(rows, task=Task(["rest", "class", "none"], 1, no_answer=2), outcomes=Outcomes(actual, predicted))
 
     def recorded(self, experiment: Evaluated) -> Estimate | None:
@@ -64,11 +64,13 @@ class Figure:
         if self.slice is None:
             return getattr(result.per_class.get(str(self.class_name)), self.metric.id, None)
         own = result.slices.get(self.slice[0], {}).get(self.slice[1])
+        if own and self.metric.ratio_of:
+            return own.ratios.get(self.metric.ratio_of)
         return own.metrics.get(self.metric.id) if own and self.class_name is None else None
 
     def sample(self, experiment: Evaluated) -> Sample | None:
         result = experiment.result
-        if self.metric.needs_rows or self.class_name not in (None, *result.classes):
+        if self.metric.needs_rows or self.metric.ratio_of or self.class_name not in (None, *result.classes):
             return None
         if self.slice is None:
             return self.narrowed(experiment.rows.condensed).condensed

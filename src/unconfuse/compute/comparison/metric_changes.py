@@ -20,11 +20,12 @@ def shared_metrics(pair: Pair) -> list[Metric]:
 
 
 def headline_of(pair: Pair) -> Metric:
-    """The candidate's if that was set by hand, else the baseline's, else an average over the classes."""
+    """One set by hand, else one that suits either's task, else the baseline's, else an average over the classes."""
     old, new = pair.old.result, pair.new.result
     shared = {metric.id: metric for metric in shared_metrics(pair)}
     averages = [name for name, metric in shared.items() if metric.averages_classes]
-    wanted = [new.method.settings.get("headline"), old.headline.metric, new.headline.metric, *averages]
+    own = sorted([old.headline.metric, new.headline.metric], key=lambda name: not (name in shared and shared[name].why))
+    wanted = [new.method.settings.get("headline"), *own, *averages]
     return next(
         shared[name]
         for name in wanted

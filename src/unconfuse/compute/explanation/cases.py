@@ -25,7 +25,7 @@ class Cases:
 
     @cached_property
     def wrong(self) -> Floats:
-        return np.asarray((~self.experiment.rows.outcomes.right).reshape(self.runs, -1).mean(axis=0))
+        return np.asarray(self.experiment.rows.wrong.reshape(self.runs, -1).mean(axis=0))
 
     @cached_property
     def classes(self) -> Codes:

@@ -50,6 +50,4 @@ def _was_wrong(pair: Pair, cases: Cases) -> Floats:
     records = np.arange(len(pair.new.rows.outcomes)) if pair.new.records is None else pair.new.records
     case = pair.beside_old(records) % len(cases)
     answers = sum_by(case, len(cases))
-    return np.where(
-        answers > 0, sum_by(case, len(cases), ~pair.old.rows.outcomes.right) / np.maximum(answers, 1), np.nan
-    )
+    return np.where(answers > 0, sum_by(case, len(cases), pair.old.rows.wrong) / np.maximum(answers, 1), np.nan)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from unconfuse.compute.judgement.evidence import Evidence
+from unconfuse.compute.judgement.kinds import grades
 from unconfuse.model.results import Advice, Finding
 from unconfuse.wording import advice as say
 from unconfuse.wording.findings import STEPS
@@ -20,15 +21,19 @@ def what_to_try(seen: Evidence, findings: list[Finding]) -> list[Advice]:
         if each.code in STEPS
     }
     more_data = [steps.pop("small-sample")] if "small-sample" in steps else []
-    thresholds = list(_better_threshold(seen))
+    is_cut_poorly = "poor-threshold" in steps  # That step says all there is to say of thresholds.
+    thresholds = [] if is_cut_poorly else list(_better_threshold(seen))
     if thresholds:
         steps.pop("costlier-than-constant", None)  # The threshold says the same, in numbers.
-    basics = [steps.pop(code) for code in ("renumbered", "class-never-found", "no-skill") if code in steps]
+    basics = [
+        steps.pop(code) for code in ("renumbered", "poor-threshold", "class-never-found", "no-skill") if code in steps
+    ]
     # Wrong answers in most of a class matter more than how sure the model is.
     sample = seen.sample
     is_mostly_missed = len(sample.present) <= _FEW_CLASSES and (sample.recalls[sample.weakest_first] < 0.5).any()
     later = [steps.pop("miscalibrated")] if is_mostly_missed and "miscalibrated" in steps else []
-    others = [*thresholds, *steps.values(), *_commonest_mistake(seen), *_against_imbalance(seen), *later]
+    mistakes = [] if is_cut_poorly else grades.far_misses(seen) if seen.has_grades else _commonest_mistake(seen)
+    others = [*thresholds, *steps.values(), *mistakes, *_against_imbalance(seen), *later]
     advice = [*basics, *(more_data + others if seen.skill == "unclear" else others + more_data)]
     if seen.skill == "untestable":
         advice.insert(0, say.test_other_classes(seen.noun))
@@ -87,6 +92,8 @@ def _commonest_mistake(seen: Evidence) -> Iterator[Advice]:
 def _against_imbalance(seen: Evidence) -> Iterator[Advice]:
     sample, names = seen.sample, seen.result.classes
     recalls = sample.recalls
+    if seen.has_risks:  # A threshold does the same, and does not spoil the probabilities.
+        return
     if (
         not sample.imbalanced or recalls[sample.smallest] > recalls[sample.largest] - _NEGLECTED
     ):  # Weights would not help.

@@ -9,6 +9,7 @@ from unconfuse.compute.metrics.catalogue import METRICS
 from unconfuse.model.results import ExperimentResult, Finding, Severity, worst_first
 from unconfuse.wording import changes as say
 from unconfuse.wording.changes import Move, Sides
+from unconfuse.wording.kinds import abstention
 from unconfuse.wording.messages import MOST_LISTED, ClassCount, Where
 
 Look = Callable[[Change], Finding | None]
@@ -83,17 +84,20 @@ def _class_regression(change: Change) -> Finding | None:
 
 
 def _of_the_headline(change: Change, words: Callable[..., Finding], severity: Severity) -> Finding:
-    figures = change.figures
+    figures, move = change.figures, change.gain or change.headline
     # Counts of rows that point the other way than the headline would only muddle it.
-    agrees = not figures.against_usual and ((figures.fixed or 0) > (figures.broken or 0)) == change.headline.is_gain
+    agrees = (
+        not (figures.against_usual or change.may_abstain)
+        and ((figures.fixed or 0) > (figures.broken or 0)) == change.headline.is_gain
+    )
     fixed, broken = (figures.fixed, figures.broken) if agrees else (None, None)
-    is_decisive = change.decision == ("better" if change.headline.is_gain else "worse")
+    is_decisive = change.decision == ("better" if move.is_gain else "worse")
     return words(
         severity,
         change.new.noun,
         sides=sides_of(change),
-        move=change.headline,
-        at_mix=figures.is_reweighted,
+        move=move,
+        at_mix=figures.is_reweighted and move is change.headline,
         fixed=fixed,
         broken=broken,
         is_decisive=is_decisive,
@@ -111,11 +115,25 @@ def _regression(change: Change) -> Finding | None:
     return _of_the_headline(change, say.regression, "critical" if change.decision == "worse" else "warning")
 
 
-@check("improvement", "note", "The headline got better beyond noise, and perhaps by more than the margin.")
+@check(
+    "improvement",
+    "note",
+    "The headline got better beyond noise, and perhaps by more than the margin. Or it held, and coverage rose.",
+)
 def _improvement(change: Change) -> Finding | None:
-    return (
-        _of_the_headline(change, say.improvement, "note") if change.headline_moved and change.headline.is_gain else None
-    )
+    return _of_the_headline(change, say.improvement, "note") if change.gain else None
+
+
+@check(
+    "coverage-regression",
+    "critical if it makes the decision `worse`, else a warning",
+    "It abstains more, beyond noise and by over a point.",
+)
+def _coverage_regression(change: Change) -> Finding | None:
+    if (move := change.coverage) is None or move.is_gain:
+        return None
+    severity: Severity = "critical" if change.decision == "worse" else "warning"
+    return abstention.coverage_regression(severity, change.new.noun, sides=sides_of(change), move=move)
 
 
 @check(
@@ -186,4 +204,5 @@ def _different_test_set(change: Change) -> Finding | None:
         shifted=shifted,
         shares=(share(old, shifted), share(new, shifted)),
         dropped=(old.dropped, new.dropped),
+        multilabel=new.task == "multilabel",
     )

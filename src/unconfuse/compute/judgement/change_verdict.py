@@ -129,7 +129,9 @@ def _inconclusive(change: Change, status: Status, but: Finding | None, scope: Sc
         hidden_loss=move_of(RECALL, positive.recall, change.new.positive) if is_hidden and positive else None,
         rows_needed=change.rows_needed,
         needs_runs=test.from_runs is not None and (change.rows_needed is None or test.from_runs > 0.5),
-        rows_changed_by=(None, None) if figures.against_usual else (figures.fixed, figures.broken),
+        rows_changed_by=(None, None)
+        if figures.against_usual or change.may_abstain
+        else (figures.fixed, figures.broken),
         but=but,
         scope=scope,
     )

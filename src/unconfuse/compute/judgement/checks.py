@@ -1,12 +1,11 @@
 """Findings about one experiment. A check is one function; its decorator holds what the reference page says of it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
 import numpy as np
 
 from unconfuse.compute.analysis.classes import best_renumbering
-from unconfuse.compute.judgement.evidence import Evidence
+from unconfuse.compute.judgement.evidence import CHECKS as CHECKS
+from unconfuse.compute.judgement.evidence import Evidence, check
+from unconfuse.compute.judgement.kinds import abstention, grades, risk  # noqa: F401 (for their checks)
 from unconfuse.compute.metrics.catalogue import METRICS
 from unconfuse.compute.sample import IMBALANCE_RATIO, MIN_ROWS_TO_JUDGE_A_CLASS, SMALL_SAMPLE
 from unconfuse.model.results import ERROR_RATES, Finding, Severity, worst_first
@@ -17,30 +16,21 @@ from unconfuse.wording.messages import MOST_LISTED
 _TOLERABLE_CALIBRATION_ERROR = 0.05
 _NOTABLE_FALL_IN_PRECISION = 0.1
 
-Look = Callable[[Evidence], Finding | None]
-
-
-@dataclass(frozen=True)
-class Check:
-    code: str
-    severity: str  # in words, for the reference page, as is `when`
-    when: str
-    look: Look
-    tempers: bool  # it is about the model and not the test set, so the verdict is no longer "good"
-
-
-CHECKS: dict[str, Check] = {}
-
-
-def check(code: str, severity: str, when: str, *, tempers: bool = False) -> Callable[[Look], Check]:
-    return lambda look: CHECKS.setdefault(code, Check(code, severity, when, look, tempers))
-
 
 def run_checks(evidence: Evidence) -> list[Finding]:
-    return worst_first([finding for each in CHECKS.values() if (finding := each.look(evidence))])
+    """Where the model answered nothing, nothing is said of its answers."""
+    of_answers = evidence if evidence.sample.task.abstention is None else evidence.answered
+    views = ((each, of_answers if each.of_answers else evidence) for each in CHECKS.values())
+    found = {each.code: finding for each, seen in views if seen and (finding := each.look(seen))}
+    if "poor-threshold" in found:  # These would blame the model for its threshold.
+        blaming = ("no-skill", "below-majority", *["class-never-found"] * evidence.is_cut_by_default)
+        found = {code: each for code, each in found.items() if code not in blaming}
+    return worst_first(list(found.values()))
 
 
-@check("renumbered", "critical", "One renumbering of the answers would put most of the mistakes right.")
+@check(
+    "renumbered", "critical", "One renumbering of the answers would put most of the mistakes right.", of_answers=True
+)
 def _renumbered(seen: Evidence) -> Finding | None:
     renumbering = best_renumbering(seen.sample)
     if renumbering is None:
@@ -63,6 +53,7 @@ def _renumbered(seen: Evidence) -> Finding | None:
     "critical, or a warning if each such class has under 30 rows and they are under 5% of the classes",
     f"A class with {MIN_ROWS_TO_JUDGE_A_CLASS} or more rows has a recall of 0.",
     tempers=True,
+    of_answers=True,
 )
 def _class_never_found(seen: Evidence) -> Finding | None:
     sample, lost = seen.sample, seen.never_found
@@ -71,7 +62,12 @@ def _class_never_found(seen: Evidence) -> Finding | None:
     minor = sample.rows.support[lost].max() < SMALL_SAMPLE and len(lost) < 0.05 * sample.task.real_classes
     support = sample.mass.support[lost].sum()
     return say.class_never_found(
-        "warning" if minor else "critical", seen.noun, classes=seen.of_classes(lost), number=len(lost), support=support
+        "warning" if minor else "critical",
+        seen.noun,
+        classes=seen.of_classes(lost),
+        number=len(lost),
+        support=support,
+        multilabel=seen.multilabel,
     )
 
 
@@ -79,6 +75,7 @@ def _class_never_found(seen: Evidence) -> Finding | None:
     "no-skill",
     "critical",
     "The interval of balanced accuracy reaches down to chance, and not up to halfway between chance and 100%.",
+    of_answers=True,
 )
 def _no_skill(seen: Evidence) -> Finding | None:
     if seen.skill != "none":
@@ -94,6 +91,7 @@ def _no_skill(seen: Evidence) -> Finding | None:
         guessing=guessing,
         multilabel=seen.multilabel,
         inverted=seen.inverted,
+        has_grades=seen.has_grades,
     )
 
 
@@ -101,9 +99,10 @@ def _no_skill(seen: Evidence) -> Finding | None:
     "below-majority",
     "critical with `no-skill`, else a note",
     "Accuracy is no higher than that of always guessing the largest class.",
+    of_answers=True,
 )
 def _below_majority(seen: Evidence) -> Finding | None:
-    if not seen.below_majority:
+    if not seen.below_majority or seen.has_grades:
         return None
     has_skill, may_be_fair = seen.skill != "none", seen.skill == "shown" and seen.sample.imbalanced
     return say.below_majority(
@@ -249,10 +248,16 @@ def _prevalence_gap(seen: Evidence) -> Finding | None:
     )
 
 
-@check("miscalibrated", "warning", "The whole interval of the calibration error lies above 5 points.", tempers=True)
+@check(
+    "miscalibrated",
+    "warning",
+    "The whole interval of the calibration error lies above 5 points, or that of observed to expected is off by a "
+    f"factor of {risk.TOLERABLE_FACTOR}.",
+    tempers=True,
+)
 def _miscalibrated(seen: Evidence) -> Finding | None:
-    calibration = seen.result.calibration
-    if calibration is None or (seen.result.metrics["ece"].low or 0) <= _TOLERABLE_CALIBRATION_ERROR:
+    calibration, scale = seen.result.calibration, risk.out_of_scale(seen)
+    if calibration is None or ((seen.result.metrics["ece"].low or 0) <= _TOLERABLE_CALIBRATION_ERROR and not scale):
         return None
     worst = max(calibration.bins, key=lambda each: each.count * abs(each.claimed - (each.observed.value or 0)))
     return say.miscalibrated(
@@ -263,6 +268,8 @@ def _miscalibrated(seen: Evidence) -> Finding | None:
         claimed=worst.claimed,
         observed=worst.observed.value or 0,
         error=seen.value("ece"),
+        scale=scale,
+        multilabel=seen.multilabel,
     )
 
 
@@ -285,6 +292,7 @@ def _imbalance(seen: Evidence) -> Finding | None:
         size_ratio=sample.size_ratio,
         total=sample.total,
         multilabel=seen.multilabel,
+        has_risks=seen.has_risks,
     )
 
 

@@ -1,26 +1,30 @@
 """Better, worse, a trade-off, equivalent or inconclusive."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from unconfuse.compute.comparison.pairing import Pair
 from unconfuse.compute.inference.planning import rows_to_settle
 from unconfuse.compute.metrics.catalogue import METRICS
+from unconfuse.compute.metrics.cost import COST
+from unconfuse.compute.metrics.kinds.abstention import COVERAGE
 from unconfuse.compute.metrics.matrix import RECALL
 from unconfuse.compute.metrics.record import Metric
 from unconfuse.model.results import Comparison, Decision, Difference, ExperimentResult
 from unconfuse.wording.changes import Exchange, Move
 from unconfuse.wording.messages import Where
+from unconfuse.wording.numbers import UNBOUNDED
 
 LARGE = 0.05 - 1e-12
 _COLLAPSE_FROM, _COLLAPSE_ROWS = 0.8, 10
 _SHARE_OF_THE_ERROR = 1 / 20
 _LARGE_SHARE_OF_A_COST = 0.25
+_LEAST_CHANGE_IN_COVERAGE = 0.01
 
 
 def is_large(metric: Metric, change: float, before: float) -> bool:
     """Five points, or a quarter of a figure that has no points."""
-    return abs(change) >= (_LARGE_SHARE_OF_A_COST * abs(before) if metric.unit == "amount" else LARGE)
+    return abs(change) >= (_LARGE_SHARE_OF_A_COST * abs(before) if metric.unit in UNBOUNDED else LARGE)
 
 
 def default_margin(metric: Metric, change: Difference) -> float:
@@ -74,7 +78,28 @@ class Change:
     @property
     def is_priced(self) -> bool:
         """The headline weighs every kind of mistake, so a class's fall is already counted in it."""
-        return self.metric.suits(self.pair.new.rows)
+        return self.metric.suits(self.pair.new.rows) or self.metric.suits(self.pair.old.rows)
+
+    @property
+    def may_abstain(self) -> bool:
+        return COVERAGE.id in self.figures.differences
+
+    @cached_property
+    def coverage(self) -> Move | None:
+        """If it moved. Answering less buys accuracy, so any real change matters, unless costs have priced it."""
+        own = self.figures.differences.get(COVERAGE.id)
+        if own is None or self.metric in (COST, COVERAGE) or not own.beyond_noise:
+            return None
+        least = max(default_margin(COVERAGE, own), _LEAST_CHANGE_IN_COVERAGE)
+        return replace(move_of(COVERAGE, own), matters=True) if abs(own.value or 0) > least else None
+
+    @property
+    def gain(self) -> Move | None:
+        """What makes the candidate better, if nothing counts against it: the headline, or more answers as good."""
+        if self.headline_moved:
+            return self.headline if self.headline.is_gain else None
+        is_as_good = self.is_within_margin or self.metric.direction * (self.figures.headline_test.value or 0) >= 0
+        return self.coverage if self.coverage and self.coverage.is_gain and is_as_good else None
 
     @property
     def is_within_margin(self) -> bool:
@@ -98,13 +123,18 @@ class Change:
         has_collapsed = (recall.before or 0) >= _COLLAPSE_FROM - 1e-12 and rows >= _COLLAPSE_ROWS
         return recall.after == 0 != recall.before and (recall.beyond_noise or has_collapsed)
 
+    def _only_abstains(self, recall: Difference) -> bool:
+        """A class whose recall fell about as far as coverage did is no news of its own."""
+        fall = self.figures.differences[COVERAGE.id].value if self.may_abstain else None
+        return fall is not None and fall < 0 and (recall.high or 0) > fall
+
     @cached_property
     def classes(self) -> list[Move]:
         """Those that moved beyond noise, from the largest fall to the largest rise. So too for slices and scores."""
         moved = (
             move_of(RECALL, own.recall, name)
             for name, own in self.figures.per_class.items()
-            if own.recall.beyond_noise or self.is_lost(name)
+            if (own.recall.beyond_noise and not self._only_abstains(own.recall)) or self.is_lost(name)
         )
         return sorted(moved, key=lambda each: each.after - each.before)
 
@@ -142,6 +172,7 @@ class Change:
         """What matters and moved, the headline first."""
         scores = [each for each in self.other_metrics if METRICS[each.metric.id].matters]
         others = self.slices if self.is_priced else [*self.classes, *self.slices, *scores]
+        others = [self.coverage, *others] if self.coverage else others
         return [*[self.headline] * self.headline_moved, *(each for each in others if each.matters)]
 
     @cached_property
@@ -150,14 +181,14 @@ class Change:
         if self.ruined:
             return "worse"
         if fell:
-            return "trade-off" if rose and (self.headline_moved or not self.is_priced) else "worse"
-        return "better" if self.headline_moved else "equivalent" if self.is_within_margin else "inconclusive"
+            return "trade-off" if rose and (self.headline_moved or self.gain or not self.is_priced) else "worse"
+        return "better" if self.gain else "equivalent" if self.is_within_margin else "inconclusive"
 
     @cached_property
     def exchange(self) -> Exchange | None:
         """With two classes, how many more it finds and how many more false alarms it raises, if both moved alike."""
         task, new = self.pair.new.rows.task, self.new
-        if not task.is_binary or len(self.figures.per_class) != 2:
+        if not task.is_binary or self.may_abstain or len(self.figures.per_class) != 2:
             return None
         positive = new.positive or min(self.figures.per_class, key=lambda name: new.per_class[name].support)
         negative = next(name for name in self.figures.per_class if name != positive)

@@ -1,17 +1,24 @@
-"""One experiment's finished figures, as the checks, the verdict and the advice ask for them."""
+"""One experiment's finished figures, as the checks, the verdict and the advice ask for them, and a check's record."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from unconfuse.compute.analysis.classes import class_results
+from unconfuse.compute.analysis.evaluated import Evaluated
+from unconfuse.compute.analysis.kinds.risk import cut_by_default
+from unconfuse.compute.metrics.catalogue import estimates
 from unconfuse.compute.sample import Sample
 from unconfuse.model.observations import Ints, Reading
-from unconfuse.model.results import CostSummary, Estimate, ExperimentResult, SliceResult
+from unconfuse.model.results import CostSummary, Estimate, ExperimentResult, Finding, SliceResult
 from unconfuse.wording.findings import Bill, Majority
 from unconfuse.wording.messages import MOST_LISTED, ClassCount, Where
 from unconfuse.wording.phrases import Noun
+
+_MOST_COARSE_GRADES = 10
 
 
 class SliceGap(NamedTuple):
@@ -25,6 +32,29 @@ class Evidence:
     result: ExperimentResult
     sample: Sample  # a record for each cell
     reading: Reading
+    answered: "Evidence | None" = None  # of the rows that it answered, if it may abstain and answered any
+
+    @classmethod
+    def of(cls, experiment: Evaluated) -> "Evidence":
+        result, rows, answered = experiment.result, experiment.rows.condensed, None
+        if rows.task.abstention is not None and result.metrics["coverage"].value:
+            own = rows[rows.answered(rows.outcomes) > 0]
+            figures = {"metrics": result.metrics | estimates(own), "per_class": class_results(own), "thresholds": []}
+            answered = cls(result.model_copy(update=figures), own.counted, experiment.reading)
+        return cls(result, experiment.rows.counted, experiment.reading, answered)
+
+    @property
+    def has_grades(self) -> bool:
+        """Between two, there is no near miss."""
+        return self.sample.task.ordered and self.sample.task.real_classes > 2
+
+    @property
+    def is_cut_by_default(self) -> bool:
+        return cut_by_default(self.reading, self.result.method.settings.get("threshold"))
+
+    @property
+    def has_risks(self) -> bool:
+        return "calibration_slope" in self.result.metrics
 
     @property
     def noun(self) -> Noun:
@@ -51,7 +81,11 @@ class Evidence:
 
     @property
     def against_guessing(self) -> Estimate:
-        return self.result.metrics["macro_f1" if self.multilabel else "balanced_accuracy"]
+        return self.result.metrics[self.skill_metric]
+
+    @property
+    def skill_metric(self) -> str:
+        return "macro_f1" if self.multilabel else "quadratic_kappa" if self.has_grades else "balanced_accuracy"
 
     @cached_property
     def skill(self) -> Literal["shown", "none", "unclear", "untestable"]:
@@ -67,7 +101,8 @@ class Evidence:
     @property
     def inverted(self) -> bool:
         """So far below guessing that the labels may be swapped."""
-        return (self.against_guessing.high or 0) < 0.8 * (self.against_guessing.no_skill or 0)
+        own = self.against_guessing
+        return (own.high or 0) < (-0.2 if self.has_grades else 0.8 * (own.no_skill or 0))
 
     @property
     def deciding_costs(self) -> CostSummary | None:
@@ -96,6 +131,8 @@ class Evidence:
     @property
     def never_found(self) -> Ints:
         weakest = self.sample.weakest_first
+        if self.has_grades and self.sample.size > _MOST_COARSE_GRADES:  # On a fine scale, few answers are exact.
+            return weakest[:0]
         return np.extract(self.sample.mass.tp[weakest] == 0, weakest)
 
     @cached_property
@@ -108,3 +145,25 @@ class Evidence:
             for metric in each.worse_in
         )
         return sorted(gaps, key=lambda gap: gap.result.gaps[gap.metric].p or 0)
+
+
+Look = Callable[[Evidence], Finding | None]
+
+
+@dataclass(frozen=True)
+class Check:
+    code: str
+    severity: str  # in words, for the reference page, as is `when`
+    when: str
+    look: Look
+    tempers: bool  # it is about the model and not the test set, so the verdict is no longer "good"
+    of_answers: bool  # it leaves out the rows on which the model abstained
+
+
+CHECKS: dict[str, Check] = {}
+
+
+def check(
+    code: str, severity: str, when: str, *, tempers: bool = False, of_answers: bool = False
+) -> Callable[[Look], Check]:
+    return lambda look: CHECKS.setdefault(code, Check(code, severity, when, look, tempers, of_answers))

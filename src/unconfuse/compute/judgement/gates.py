@@ -49,8 +49,10 @@ def fault_in(gate: Gate, sliced_by: Collection[str]) -> str | None:
     if gate.class_ and metric.applies is not with_positive:
         return (
             "a gate on a class takes "
-            f"{listed([each.id for each in METRICS.values() if each.applies is with_positive], 9, 'or')}."
+            f"{listed([each.id for each in METRICS.values() if each.applies is with_positive], 12, 'or')}."
         )
+    if metric.ideal is not None and gate.max_drop is not None:
+        return f"{metric.in_a_sentence} is best at {metric.ideal:g}, so it takes `min` and `max`, and no `max_drop`."
     for column, _ in _wanted_slices(gate):
         if column not in sliced_by:
             return f"no experiment is sliced by `{column}`. Add `slices: [{column}]` to one, or under `defaults`."
@@ -75,18 +77,21 @@ def _wanted_slices(gate: Gate) -> list[tuple[str, str]]:
 
 def gated_figures(gate: Gate, experiment: Evaluated) -> Iterator[Figure]:
     result, metric = experiment.result, METRICS[str(gate.metric)]
-    classes: list[str | None] = [None] if gate.class_ is None and metric.id in result.metrics else []
+    classes: list[str | None] = (
+        [None] if gate.class_ is None and (metric.id in result.metrics or metric.ratio_of) else []
+    )
     if gate.class_ is not None:
         each_class = gate.class_ == _EACH and _EACH not in result.per_class
         classes = [
             name for name, own in result.per_class.items() if (own.support if each_class else name == gate.class_)
         ]
-    slices: list[tuple[str, str] | None] = [] if gate.slice else [None]
-    for column, wanted in _wanted_slices(gate):
+    slices: list[tuple[str, str] | None] = [] if gate.slice or metric.ratio_of else [None]
+    every_reference = [(column, "") for column in result.references if metric.ratio_of]
+    for column, wanted in _wanted_slices(gate) or every_reference:
         values = result.slices.get(column, {}).items()
         slices += [(column, value) for value, own in values if (value == wanted if wanted else not own.too_small)]
     targets = (Figure(metric, name, part) for name in classes for part in slices)
-    return (target for target in targets if not metric.needs_rows or target.recorded(experiment))
+    return (target for target in targets if not (metric.needs_rows or metric.ratio_of) or target.recorded(experiment))
 
 
 def _subject(figure: Figure) -> Subject:

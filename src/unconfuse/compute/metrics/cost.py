@@ -10,11 +10,15 @@ from unconfuse.compute.metrics.record import Metric
 from unconfuse.compute.metrics.yardsticks import always
 from unconfuse.compute.outcomes import Outcomes
 from unconfuse.compute.sample import Sample
-from unconfuse.model.observations import Floats
+from unconfuse.model.observations import Floats, Ints, sum_by
 
 
 def _cost_of_rows(sample: Sample, outcomes: Outcomes) -> tuple[Floats, Floats]:
     assert sample.task.costs
+    if sample.task.multilabel:
+        record, label, actual, predicted = outcomes.entries
+        prices = np.array(sample.task.costs.by_label)[label, predicted.view(np.int8)] * (actual != predicted)
+        return sum_by(record, len(outcomes), prices), np.ones(len(outcomes))
     return sample.task.costs.of(outcomes.actual, outcomes.predicted), np.ones(len(outcomes))
 
 
@@ -57,7 +61,16 @@ def cheapest_answer(sample: Sample) -> int:
     return int(totals[: task.real_classes].argmin())
 
 
+def cheapest_labels(sample: Sample) -> tuple[Ints, float]:
+    """Those that are cheaper to give always than never, and what that constant answer costs."""
+    assert sample.task.costs
+    never, ever = np.array(sample.task.costs.by_label).T * [sample.mass.support, sample.mass.negatives]
+    return np.flatnonzero(ever < never), float(np.minimum(never, ever).sum())
+
+
 def _always_cheapest(estimator: Estimator, sample: Sample) -> tuple[float, str]:
+    if sample.task.multilabel:
+        return cheapest_labels(sample)[1] / sample.total, "one fixed answer"
     return always(estimator, sample, cheapest_answer(sample))
 
 

@@ -1,7 +1,8 @@
 """The record that defines a metric. Its results, worked formula, place in a document and reference all come from it."""
 
+import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isnan
 
 from unconfuse.compute.inference.estimators import Quantity
@@ -10,6 +11,7 @@ from unconfuse.compute.metrics.yardsticks import Yardstick, shuffled
 from unconfuse.compute.sample import Sample
 from unconfuse.model.results import Definition, Estimate, ExperimentResult, Step
 from unconfuse.wording.messages import Measure
+from unconfuse.wording.numbers import UNBOUNDED
 from unconfuse.wording.phrases import in_a_sentence
 
 Condition = Callable[[Sample], bool]
@@ -89,12 +91,21 @@ class Metric(Quantity):
         )
 
     @property
+    def of_labels(self) -> "Metric":
+        """As a multi-label task words it."""
+        question, formula, use_when, undefined_when = (
+            re.sub(r"\bclass(es)?\b", lambda word: "labels" if word[1] else "label", text)
+            for text in (self.question, self.formula, self.use_when, self.undefined_when)
+        )
+        return replace(self, question=question, formula=formula, use_when=use_when, undefined_when=undefined_when)
+
+    @property
     def in_a_sentence(self) -> str:
         return in_a_sentence(self.name)
 
     def error(self, value: float) -> float:
         """How far a value is from the best there can be or, where there is no best, from 0."""
-        return abs(value) if not self.higher_is_better or self.unit == "amount" else 1 - value
+        return abs(value) if not self.higher_is_better or self.unit in UNBOUNDED else 1 - value
 
     @property
     def measure(self) -> Measure:
@@ -106,7 +117,9 @@ class Metric(Quantity):
 
     def estimate(self, rows: Sample, *, with_yardstick: bool = True) -> Estimate:
         estimate = interval(self, rows)
-        update: dict[str, object] = {"reason": self.undefined_when} if estimate.value is None else {}
+        update: dict[str, object] = {}
+        if estimate.value is None:
+            update["reason"] = (self.of_labels if rows.task.multilabel else self).undefined_when
         if self.yardstick and with_yardstick:
             rival, how = self.yardstick(self.estimator, rows if self.needs_rows else rows.counted)
             update |= {} if isnan(rival) else {"no_skill": self.clipped(round(rival, 14)), "no_skill_by": how}

@@ -16,6 +16,8 @@ _FORMS = f" Give `{_MISS}` and `{_FALSE_ALARM}` or, by pair of classes, {{ACTUAL
 def resolve_costs(settings: Experiment, observations: Observations, declared: Classes | None) -> Costs | None:
     if settings.costs is None:
         return None
+    if observations.multilabel:
+        return _of_labels(settings.costs, Classes(observations.classes, declared.codes if declared else {}))
     flat = {key: value for key, value in settings.costs.items() if not isinstance(value, dict)}
     by_class = {key: value for key, value in settings.costs.items() if isinstance(value, dict)}
     abstention, price = observations.abstention, flat.pop(_ABSTAIN, None)
@@ -65,6 +67,20 @@ def resolve_costs(settings: Experiment, observations: Observations, declared: Cl
                 f"costs. Add it, or add `{_DEFAULT}: 1` for every mistake that is not listed."
             )
     return Costs(listed, flat.get(_DEFAULT, 0.0))
+
+
+def _of_labels(given: dict[str, float | dict[str, float]], labels: Classes) -> Costs:
+    form = f"Give `{_MISS}` and `{_FALSE_ALARM}` and, for a label that differs, {{LABEL: {{{_MISS}: 5}}}}."
+    usual = {key: value for key, value in given.items() if not isinstance(value, dict)}
+    prices = [dict(usual) for _ in labels.names]
+    for name, own in given.items():
+        if isinstance(own, dict):
+            if (index := labels.find(name)) is None:
+                raise _refusal(f"names {quoted(name)}, which is not one of the labels. List it in `classes`.")
+            prices[index] |= own
+    if any(each.keys() != {_MISS, _FALSE_ALARM} for each in prices):
+        raise _refusal(f"needs just two prices for every label. {form}")
+    return Costs({}, by_label=tuple((each[_MISS], each[_FALSE_ALARM]) for each in prices))
 
 
 def _two_kinds(miss: float, false_alarm: float, observations: Observations) -> Costs:

@@ -52,7 +52,7 @@ def trend_chart(
         axes = axes_on(canvas, max(_RIGHT, 6 + 7.5 * max(map(text_width, labels), default=0)))
         for name, colour, dashes in zip(classes, colours, DASHES, strict=False):
             _series(axes, places, [point.recalls.get(name) for point in points], colour, dashes)
-        _frame(axes, "Recall of the weakest classes", points, "share")
+        _frame(axes, "The lowest recalls", points, "share")
         # Each line is named at its end, from the lowest up, nudged apart where they meet.
         (bottom, top), height = axes.get_ylim(), _HEIGHT - _BELOW - _ABOVE
         floor = 0.0
@@ -65,7 +65,7 @@ def trend_chart(
     first, last = (figure(point.headline and point.headline[0], headline.unit) for point in (points[0], points[-1]))
     panels = {
         f"Chart: {headline.name}, from {first} to {last}": draw_headline,
-        "Chart: recall of the weakest classes": draw_classes,
+        "Chart: the lowest recalls": draw_classes,
     }
     return [drawn(draw, _WIDTH, _HEIGHT, key=key + name, description=name) for name, draw in panels.items()]
 

@@ -67,8 +67,9 @@ class ComparisonView:
 
     @property
     def other_metrics(self) -> list[ChangeRow]:
+        shown = self.candidate.result.shown["others"]
         return self._metric_rows(
-            [name for name in self.result.differences if name not in self.metric_ids], with_test=False
+            [name for name in self.result.differences if name not in self.metric_ids and name in shown], with_test=False
         )
 
     @cached_property
@@ -116,6 +117,8 @@ class ComparisonView:
                 return Cell("0", "", False, 0, "")
             amount, share = changes[row, column]
             text = ("+" if amount > 0 else "") + count(amount) if result.paired else change(share, "share")
+            if result.changed_classes[column] == self.candidate.result.abstention:  # neither better nor worse
+                return Cell(text, "", False, 0, "")
             return Cell(text, "", (share > 0) == (row == column), palette.level(abs(share) / largest), "")
 
         rows = [Row(names[row], [cell(row, column) for column in range(size)], "") for row in range(size)]

@@ -11,6 +11,7 @@ from unconfuse.model.results import (
     Definition,
     ExperimentResult,
     Mistake,
+    OperatingPoint,
     Thresholds,
     Verdict,
 )
@@ -149,9 +150,11 @@ class ExperimentView:
     @property
     def label_thresholds(self) -> list[Thresholds]:
         """The labels that another threshold would help most."""
-        tables = sorted(
-            self.result.thresholds, key=lambda each: (each.points[0].f1.value or 0) - (each.points[1].f1.value or 0)
-        )
+
+        def loss(point: OperatingPoint) -> float:
+            return -(point.f1.value or 0) if point.cost is None else point.cost
+
+        tables = sorted(self.result.thresholds, key=lambda each: loss(each.points[-1]) - loss(each.points[0]))
         return tables[: _MOST_LABELS if self.paper else 10 * _MOST_LABELS]
 
     @property

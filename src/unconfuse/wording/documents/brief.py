@@ -77,6 +77,8 @@ def _mistakes(result: ExperimentResult, name: str) -> str | None:
     if result.task == "multilabel":
         return f"It also gave that label wrongly {plural(own.fp, 'time')}." if own.fp else None
     mistakes = [(amount, result.classes[column]) for actual, column, amount in result.cells if actual == row != column]
+    if abstained := sum(amount for amount, answer in mistakes if answer == result.abstention):
+        return f"It abstained on {count(abstained)}, and got {count(own.fn - abstained)} wrong."
     if not mistakes:
         return None
     amount, answer = max(mistakes)

@@ -5,6 +5,7 @@ import numpy as np
 from unconfuse.compute.inference.ranking import has_ranking, rankings
 from unconfuse.compute.metrics.kinds.risk import has_risks
 from unconfuse.compute.sample import Sample
+from unconfuse.model.observations import Reading
 from unconfuse.model.results import DecisionCurve, Estimate
 
 _POINTS = 50
@@ -42,6 +43,11 @@ def decision_curve(rows: Sample) -> DecisionCurve | None:
         benefits = prevalence * found / positives - (1 - prevalence) * alarms / negatives * risks / (1 - risks)
         points = list(zip(risks.round(6).tolist(), benefits.round(6).tolist(), strict=True))
     return DecisionCurve(exchange_rate=rate, prevalence=prevalence, points=points)
+
+
+def cut_by_default(reading: Reading, threshold: object) -> bool:
+    """The model gave only scores, and nobody chose a threshold."""
+    return "predicted" not in reading.columns and threshold is None
 
 
 def wastes_its_scores(rows: Sample, metrics: dict[str, Estimate]) -> bool:
