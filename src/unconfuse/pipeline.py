@@ -10,7 +10,15 @@ from typing import TYPE_CHECKING, Any
 from unconfuse.config.loading import format_names
 from unconfuse.errors import UnconfuseError, choices
 from unconfuse.model.results import FORMAT, Failure, Results, RunStamp
-from unconfuse.output.documents import SENT_ON_UNREAD, Destination, linked, withdraw, write_documents, write_notices
+from unconfuse.output.documents import (
+    SENT_ON_UNREAD,
+    Destination,
+    linked,
+    withdraw,
+    without_rows,
+    write_documents,
+    write_notices,
+)
 from unconfuse.output.failure import NothingReadError, failed_results
 from unconfuse.output.files import refuse_archived
 from unconfuse.output.inputs import inputs_of, protect
@@ -260,6 +268,7 @@ def _archive(
     with run.carrying_on():
         records = past.records(evaluated, [gate.metric for gate in job.config.gates])
         links = links_from(archive.folder / "runs" / summary.run.id, archive, results)
+        documents = without_rows(documents, results, job.path(job.config.templates) if job.config.templates else None)
         copies = {name: linked(name, content, links) for name, content in documents.items()}
         run.written.append(archive.add(summary, copies, records))
         run.archived = True

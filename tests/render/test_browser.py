@@ -137,9 +137,12 @@ def test_long_tables_sort_and_filter_and_work_without_scripts(browser, tmp_path)
     page.get_by_role("button", name="Out of").click()
     sizes = [int(text.replace(",", "")) for text in page.locator(".long td:nth-child(3)").all_inner_texts()]
     assert sizes == sorted(sizes) and sizes[0] < 1000 < sizes[-1]
-    page.get_by_label("Filter").fill("class 3")
-    assert page.locator(".long tbody tr:visible").count() == 11
-    assert page.get_by_role("status").inner_text() == "11 of these 40 match"
+    cells = [row.split("\t") for row in page.locator(".long tbody tr").all_inner_texts()]
+    for terms in (["class", cells[0][2]], [cells[0][1] + cells[0][2]]):
+        page.get_by_label("Filter").fill(" ".join(terms))
+        matching = sum(all(any(term in cell for cell in row) for term in terms) for row in cells)
+        assert page.locator(".long tbody tr:visible").count() == matching < 40
+        assert page.get_by_role("status").inner_text() == f"{matching} of these 40 match"
     page.emulate_media(media="print")
     assert page.locator(".long tbody tr:visible").count() == 40
 

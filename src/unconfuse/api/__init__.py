@@ -49,6 +49,7 @@ class Options(TypedDict, total=False):
     explain: bool | Sequence[str]
     period: Literal["day", "week", "month"]
     mistakes: int
+    show: str | Sequence[str]
     columns: Mapping[str, str | list[str]]
 
 

@@ -52,7 +52,7 @@ def conclude(
     pairs = [*(pair for past in lookbacks.values() for pair in past.pairs if pair.same_task), *among_themselves]
     figures = compare(pairs, lookbacks)
     boards = rank(measured, among_themselves, figures, config.baseline)
-    if any(each.context for each in measured):
+    if any(each.context or each.source for each in measured):
         from unconfuse.compute.explanation.explaining import explained
 
         measured, figures = explained(measured, pairs, figures)

@@ -22,6 +22,7 @@ _NEED_ROWS = (
     "explain",
     "period",
     "mistakes",
+    "show",
     "threshold",
     "min_precision",
     "min_recall",
@@ -255,6 +256,9 @@ class Experiment(Settings):
     )
     period: Literal["day", "week", "month"] | None = setting("Of the timeline. By default it suits the time covered.")
     mistakes: int = setting("List up to this many misclassified rows in the HTML and a CSV.", 0, ge=0, le=100_000)
+    show: Annotated[Names, Field(max_length=20)] = setting(
+        "Columns to print beside `mistakes`, in the HTML and the CSV. A path to a local image becomes a thumbnail.", []
+    )
     headline: Name | None = setting("The metric to judge by. By default it is chosen from the data.")
     target: Level | None = setting("The level that the headline metric should reach, such as 0.8 or 80%.")
     quiz: bool = setting("Close the report with questions on this matrix, and their answers.", False)
@@ -315,6 +319,8 @@ class Experiment(Settings):
                     raise problem(f"`{key}` does not apply to `task: multilabel`. Remove it, or set it to null.", key)
         elif isinstance(self.threshold, dict):
             raise problem("a `threshold` for each label needs `task: multilabel`. Give one number.", "threshold")
+        if self.show and not self.mistakes and self.matrix is None:
+            raise problem("`show` names columns to print beside the listed rows. Add `mistakes: 500`.", "show")
         if self.period and not self.columns.time and self.matrix is None:
             raise problem("`period` needs a column of times. Name it with `columns: {time: COLUMN}`.", "period")
         if self.matrix is not None:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from unconfuse.model.results import Aspect, Period
 
 if TYPE_CHECKING:
@@ -42,6 +44,9 @@ class Words(Attribute):
     table: Any  # sparse, of cases by words
 
 
+Searched = Categories | Bins | Words
+
+
 @dataclass(frozen=True)
 class Periods:
     period: Period
@@ -51,6 +56,15 @@ class Periods:
 
 @dataclass(frozen=True)
 class Context:
-    attributes: list[Categories | Bins | Words] | None = None  # None if no search was asked for
+    attributes: list[Searched] | None = None  # None if no search was asked for
     periods: Periods | None = None
     notes: list[str] = field(default_factory=list)
+
+
+def one_code_each(actual: Ints, predicted: Ints) -> tuple[Ints, Ints]:
+    """With several labels, a number for each set of them."""
+    if actual.ndim == 1:
+        return actual, predicted
+    keys = np.random.default_rng(0).integers(1 << 46, size=actual.shape[1])
+    codes = np.unique(np.append(actual @ keys, predicted @ keys), return_inverse=True)[1]
+    return codes[: actual.shape[0]], codes[actual.shape[0] :]

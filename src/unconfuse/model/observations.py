@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -172,6 +172,17 @@ class Reading:
 
 
 @dataclass(frozen=True)
+class RowSource:
+    """The way back to the file, for the few records that are listed."""
+
+    most: int
+    names: Callable[[Ints], list[str]]  # the id or line of each
+    columns: list[str] = field(default_factory=list)
+    texts: Callable[[Ints], list[list[str]]] = lambda chosen: [[] for _ in chosen]  # of those columns
+    thumbnails: Callable[[Iterable[str], int], dict[str, str]] = lambda texts, most: {}  # of those that name images
+
+
+@dataclass(frozen=True)
 class Observations:
     """One experiment's records. A record is a row, or a group of rows with the same two labels.
 
@@ -199,7 +210,7 @@ class Observations:
     in_row_order: bool = False
     ids: NDArray[np.uint64] | None = None  # hashed
     context: Context | None = None
-    identify: Callable[[Ints], list[str]] | None = None  # the id or line of chosen records
+    source: RowSource | None = None
 
     @property
     def real_classes(self) -> list[str]:

@@ -4,7 +4,7 @@ A released field keeps its name and meaning. New fields need a default, so that 
 """
 
 from datetime import date, datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, computed_field, model_validator
 
@@ -24,6 +24,7 @@ Place = Literal["main", "scores", "others", "slices"]
 Decision = Literal["better", "worse", "trade-off", "equivalent", "inconclusive"]
 Period = Literal["day", "week", "month"]
 Aspect = Literal["length", "date", "hour", "weekday"]  # of a column's text or time
+SetKind = Literal["spot", "broken", "fixed", "suspect", "slice"]
 Status = Literal["critical", "unclear", "warning", "good"]
 
 
@@ -163,6 +164,12 @@ class Confusion(Record):
     predicted: int
     count: Amount
     share: float  # of the actual class
+
+
+class ConfusedGroup(Record):
+    classes: list[int]
+    count: Amount  # of the mistakes that stay within it
+    share: float  # of its classes' mistakes
 
 
 class Advice(Record):
@@ -343,6 +350,30 @@ class Mistake(Record):
     actual: str
     predicted: str
     certainty: float | None = None
+    turn: int = 0  # The rows of the first turns, however few, cover the cells and sets as well as they can.
+    sets: list[int] = []  # places in the listing's
+    shown: list[str] = []  # the texts of the `show` columns
+    runs: int | None = omitted_if_absent()  # that gave this answer
+    before: str | None = omitted_if_absent()  # the baseline's answer, for a row that was fixed
+
+
+class RowSet(Record):
+    kind: SetKind
+    name: str
+    total: int
+
+
+class Listing(Record):
+    """What goes with the listed mistakes. The totals count rows of the file, listed or not."""
+
+    total: int | None
+    cells: list[tuple[str, str, int]] = []  # These three have the cells and classes with a listed row.
+    by_actual: dict[str, int] = {}
+    by_predicted: dict[str, int] = {}
+    sets: list[RowSet] = []
+    fixed: list[Mistake] = []
+    columns: list[str] = []
+    thumbnails: dict[str, Annotated[str, Field(pattern=r"^data:image/(png|jpeg);base64,[A-Za-z0-9+/=]+$")]] = {}
 
 
 class OneOf(Record):
@@ -445,11 +476,13 @@ class ExperimentResult(Record):
     shown: dict[Place, list[str]] = {}  # the metrics that each part of a document has
     per_class: dict[str, ClassResult]
     confusions: list[Confusion]
+    confused_groups: list[ConfusedGroup] = []  # only where there are many classes
     slices: dict[str, dict[str, SliceResult]]  # by column and value, worst first
     searched: list[str] | None = omitted_if_absent()  # the columns, with `explain`
     weak_spots: list[WeakSpot] = []
     timeline: Timeline | None = None
     mistakes: list[Mistake]
+    listing: Listing | None = omitted_if_absent()
     curves: list[Curve]
     calibration: Calibration | None
     thresholds: list[Thresholds]
@@ -469,6 +502,12 @@ class ExperimentResult(Record):
     quiz: list[Question]
     card: dict[str, str]  # what its author wrote, by section
     method: Method
+
+    def without_rows(self) -> "ExperimentResult":
+        """With no row's id, text or image, for what is kept for years or passed on."""
+        settings = {key: value for key, value in self.method.settings.items() if key not in ("mistakes", "show")}
+        method = self.method.model_copy(update={"settings": settings})
+        return self.model_copy(update={"mistakes": [], "listing": None, "method": method})
 
     @property
     def share_right_id(self) -> str:

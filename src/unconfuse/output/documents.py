@@ -65,6 +65,18 @@ def linked(name: str, content: bytes, links: bytes) -> bytes:
     return content.replace(_PLACE_FOR_LINKS, links, 1) if links and name == "report.html" else content
 
 
+def without_rows(documents: dict[str, bytes], results: Results, templates: Path | None) -> dict[str, bytes]:
+    """For the history, which is kept for years. The documents that list rows are made again without them."""
+    lists = {each.name for each in mistake_lists(results)}
+    if not lists:
+        return documents
+    bare = results.model_copy(update={"experiments": [each.without_rows() for each in results.experiments]})
+    renderer = Renderer(bare, templates)
+    pages = writers.documents("html", renderer) if "report.html" in documents else ()
+    kept = {name: content for name, content in documents.items() if name not in lists}
+    return kept | {RESULTS: renderer.json} | {page.name: page.content for page in pages}
+
+
 def withdraw(to: Destination, run: Run, names: Sequence[str]) -> None:
     with to.opened(run) as folder:
         folder.set_aside(names)

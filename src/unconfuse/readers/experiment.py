@@ -97,6 +97,13 @@ def _open(settings: Experiment, folder: Path, tables: Mapping[str, "Table"]) -> 
         observations = replace(observations, hierarchy=resolve_hierarchy(settings, parent_files, classes))
         if settings.ordered:
             check_order(observations.real_classes, declared is not None or isinstance(settings.matrix, list))
+        if observations.source and settings.show:
+            from unconfuse.readers.context.shown import thumbnails
+
+            folders = list(dict.fromkeys([*(found[0].path.parent for found in sources.values() if found), folder]))
+            observations = replace(
+                observations, source=replace(observations.source, thumbnails=partial(thumbnails, folders))
+            )
         return replace(observations, costs=resolve_costs(settings, observations, declared), reading=reading)
 
     if isinstance(settings.matrix, list):

@@ -6,9 +6,11 @@ from unconfuse.render.renderer import Renderer
 
 
 def report_html(renderer: Renderer, paper: bool = False) -> str:
+    from unconfuse.render.templating import script
     from unconfuse.render.views.report import ReportView
 
-    return renderer.page("report.html", report=ReportView(renderer.results, paper), paper=paper)
+    view = ReportView(renderer.results, paper)
+    return renderer.page("report.html", report=view, paper=paper, script=script(*["explorer.js"] * view.lists_rows))
 
 
 def begin_report(renderer: Renderer, paper: bool) -> Callable[[], str]:

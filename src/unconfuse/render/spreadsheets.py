@@ -26,5 +26,8 @@ def mistake_lists(results: Results) -> Iterator[Document]:
     """Written whenever `mistakes` is set, whatever the formats."""
     for name, experiment in zip(file_names(results), results.experiments, strict=True):
         if experiment.method.settings.get("mistakes"):
-            rows = [(each.row, each.actual, each.predicted, each.certainty) for each in experiment.mistakes]
-            yield csv_document(f"{name}-mistakes", ("row", "actual", "predicted", "score"), rows)
+            rows = [
+                (each.row, each.actual, each.predicted, each.certainty, *each.shown) for each in experiment.mistakes
+            ]
+            shown = experiment.listing.columns if experiment.listing else []
+            yield csv_document(f"{name}-mistakes", ("row", "actual", "predicted", "score", *shown), rows)

@@ -36,9 +36,9 @@ def _fonts() -> dict[int, str]:
     return {weight: b64encode((TEMPLATES / "fonts" / name).read_bytes()).decode() for weight, name in files.items()}
 
 
-def _script() -> dict[str, str]:
+def script(*names: str) -> dict[str, str]:
     """The page's policy lets this one script run, by its hash."""
-    source = (TEMPLATES / "tables.js").read_text("utf-8")
+    source = "".join((TEMPLATES / name).read_text("utf-8") for name in ("tables.js", *names))
     return {"source": Markup(source), "hash": b64encode(sha256(source.encode()).digest()).decode()}
 
 
@@ -81,7 +81,7 @@ def _environment(ending: str, overrides: Path | None) -> Environment:
     }
     environment.globals |= {
         "fonts": _fonts(),
-        "script": _script(),
+        "script": script(),
         "shades": palette.shades,
         "readable": palette.readable,
         "in_the_dark": palette.in_the_dark,

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from unconfuse.model.results import Finding
+from unconfuse.model.results import Finding, WeakSpot
 from unconfuse.wording.changes import Exchange, Move, Sides, rows_changed
+from unconfuse.wording.explanations import where
 from unconfuse.wording.findings import Words
 from unconfuse.wording.messages import verdict
 from unconfuse.wording.numbers import amount, count, gap, percent, ratio
@@ -46,6 +47,14 @@ def _keep(sides: Sides) -> str:
     if sides.is_nightly:
         return "Keep the earlier model in use until the cause is found."
     return f"Keep {sides.baseline}; do not switch to {sides}."
+
+
+def with_spot(act: str, noun: Noun, spot: WeakSpot) -> str:
+    share = "all" if spot.share_of_mistakes > 1 - 1e-9 else percent(spot.share_of_mistakes, 0)
+    return (
+        f"{act} Look first {where(spot)}: it broke {count(spot.wrong)} of the {noun(spot.total)} there, {share} of "
+        "what it broke."
+    )
 
 
 @verdict("better")

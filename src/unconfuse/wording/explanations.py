@@ -4,7 +4,7 @@ from datetime import date
 
 from unconfuse.model.results import Condition, Contains, Fall, OneOf, Period, WeakSpot
 from unconfuse.wording.findings import Words
-from unconfuse.wording.messages import finding
+from unconfuse.wording.messages import Where, finding
 from unconfuse.wording.numbers import count, exactly, percent, told_apart
 from unconfuse.wording.phrases import Noun, listed, long_date, plural, quoted, sentences, shortened
 
@@ -73,15 +73,6 @@ def weak_spot(noun: Noun, *, spot: WeakSpot, number: int) -> Words:
     )
 
 
-def broken_in(noun: Noun, spot: WeakSpot) -> str:
-    """For a comparison."""
-    share = "All" if spot.share_of_mistakes > 1 - 1e-9 else percent(spot.share_of_mistakes, 0)
-    return (
-        f"{share} of the broken {noun.many} lie {where(spot)}: of the {noun(spot.total)} there, it broke "
-        f"{count(spot.wrong)} and fixed {count(spot.fixed) if spot.fixed else 'none'}."
-    )
-
-
 def period_in_words(period: Period, start: date) -> str:
     """To follow a verb."""
     day = long_date(start)
@@ -112,3 +103,23 @@ def recent_fall(noun: Noun, *, fall: Fall, period: Period) -> Words:
         f"{when[0].upper()}{when[1:]} it got {_fallen(noun, fall)}. It is too soon to say whether that will last.",
         f"Check that the labels are complete, and find what changed {when}.",
     )
+
+
+def changed_rows(change: str, baseline: str) -> str:
+    return f"{change} against {baseline}"
+
+
+def sure_mistakes(level: float) -> str:
+    return f"Wrong, and at least {percent(level, 0)} sure"
+
+
+def wrong_alike(models: int, runs: int) -> str:
+    if models == 1:
+        return f"The same wrong answer in {'both' if runs == 2 else f'all {runs}'} runs"
+    return (
+        f"The same wrong answer from {'both' if models == 2 else f'all {models}'} models{', in every run' * (runs > 1)}"
+    )
+
+
+def slice_name(place: Where) -> str:
+    return f"{shortened(place.column, 40)} is {quoted(place.value)}"

@@ -50,6 +50,7 @@ class Lead:
         "weak-classes",
         "false-alarms",
         "slice-gap",
+        "finding",
         "target",
         "rare-class",
         "average-class",
@@ -58,6 +59,7 @@ class Lead:
     of_class: ClassCount | None = None
     where: Where | None = None
     figures: tuple[float, ...] = ()
+    title: str = ""  # of a finding
 
     @property
     def is_flaw(self) -> bool:
@@ -81,6 +83,8 @@ class Lead:
                 return f"Most of the model's {quoted(own.name)} answers are false alarms."
             case "slice-gap":
                 return f"The model does worse {self.where}."
+            case "finding":
+                return self.title
             case "target":
                 return "The model misses its target."
             case "rare-class":

@@ -50,7 +50,7 @@ def test_everything_about_a_row_moves_with_it(project):
     rows = np.round(seen.scores.confidence * 200).astype(int) - 1
     assert (rows.reshape(3, 60) - rows[:60] == [[0], [60], [120]]).all()
     assert (seen.amounts.mass == 1 + rows % 60).all() and (seen.slices["site"].codes == rows % 2).all()
-    assert seen.identify(np.arange(180)) == frame["id"].gather(rows).to_list()
+    assert seen.source.names(np.arange(180)) == frame["id"].gather(rows).to_list()
     assert len(set(zip(seen.groups.codes, rows % 60 // 5, strict=True))) == seen.groups.size == 12
     assert seen.folds.values == ["0", "1", "2"] and (seen.folds.codes == rows % 3).all()
 

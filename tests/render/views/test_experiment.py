@@ -1,28 +1,4 @@
-import numpy as np
-import pytest
-from helpers import document, from_config, pairs, report_html, visible_text
-
-from unconfuse import evaluate
-
-
-@pytest.mark.parametrize(
-    ("options", "heading"),
-    [
-        ({"mistakes": 200}, "200 of 1,667 rows, in the file's order; raise mistakes for more"),
-        ({"mistakes": 1200}, "1,000 of 1,667 rows, in the file's order; the CSV has 1,200"),
-        ({"mistakes": 5000}, "1,000 of 1,667 rows, in the file's order; the CSV has 1,667"),
-        ({"mistakes": 200, "weight": np.arange(5000) % 5 + 1}, "The first 200 rows, in the file's order; raise"),
-    ],
-)
-def test_the_list_of_mistakes_says_how_many_there_are(options, heading):
-    actual = np.arange(5000) % 2
-    results = evaluate(actual, actual ^ (np.arange(5000) % 3 == 0), **options).results
-    assert f"Misclassified rows {heading}" in visible_text(report_html(results))
-
-
-def test_a_whole_list_of_mistakes_asks_for_no_more():
-    text = visible_text(report_html(evaluate([0, 1, 1], [0, 1, 0], mistakes=1).results))
-    assert "Misclassified rows 1 row, in the file's order Row" in text
+from helpers import document, from_config, pairs, report_html
 
 
 def test_no_answer_has_a_column_and_is_not_a_class(project):

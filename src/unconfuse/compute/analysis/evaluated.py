@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unconfuse.compute.analysis.classes import class_results
+from unconfuse.compute.analysis.mistakes import Sureness
 from unconfuse.compute.inference.intervals import measure
 from unconfuse.compute.inference.measurement import Measurement
 from unconfuse.compute.metrics.catalogue import METRICS, estimates
@@ -15,7 +16,7 @@ from unconfuse.compute.metrics.kinds.grades import GRADE_METRICS
 from unconfuse.compute.metrics.record import Metric
 from unconfuse.compute.sample import Sample
 from unconfuse.model.context import Context
-from unconfuse.model.observations import Ints, Reading, Slicing
+from unconfuse.model.observations import Ints, Reading, RowSource, Slicing
 from unconfuse.model.results import ExperimentResult
 
 
@@ -29,6 +30,8 @@ class Evaluated:
     slicings: dict[str, Slicing] = field(default_factory=dict)
     reading: Reading = field(default_factory=Reading)
     context: Context | None = None
+    source: RowSource | None = None  # These two are there if rows are to be listed.
+    sureness: Sureness | None = None
     records: Ints | None = None  # which of those that were read it holds, if it is not all of them
     borrowed: tuple[Metric, ...] = ()  # from an experiment that it is compared with
 

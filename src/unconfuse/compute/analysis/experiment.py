@@ -7,6 +7,7 @@ from typing import Any
 
 from unconfuse.compute.analysis.calibration import calibration
 from unconfuse.compute.analysis.classes import class_results, confusions
+from unconfuse.compute.analysis.confused import confused_groups
 from unconfuse.compute.analysis.costs import as_tested, cost_summary
 from unconfuse.compute.analysis.curves import curves
 from unconfuse.compute.analysis.evaluated import Evaluated
@@ -16,7 +17,7 @@ from unconfuse.compute.analysis.kinds.grades import grading
 from unconfuse.compute.analysis.kinds.groups import by_group
 from unconfuse.compute.analysis.kinds.hierarchy import levels
 from unconfuse.compute.analysis.kinds.risk import cut_by_default, decision_curve, exchange_rate, wastes_its_scores
-from unconfuse.compute.analysis.mistakes import list_mistakes
+from unconfuse.compute.analysis.mistakes import sureness
 from unconfuse.compute.analysis.production import production
 from unconfuse.compute.analysis.slices import beside_the_headline, slice_results, split
 from unconfuse.compute.analysis.thresholds import threshold_tables
@@ -48,7 +49,18 @@ def evaluate(observations: Observations, settings: Experiment, *, paired: bool =
     if not rows.task.multilabel:
         vars(kept).update(condensed=rows.condensed, counted=rows.counted)
     seen = observations
-    return Evaluated(result, kept, seen.in_row_order, seen.ids, measurements, seen.slices, seen.reading, seen.context)
+    return Evaluated(
+        result,
+        kept,
+        seen.in_row_order,
+        seen.ids,
+        measurements,
+        seen.slices,
+        seen.reading,
+        seen.context,
+        seen.source,
+        sureness(rows) if seen.source else None,
+    )
 
 
 def _task(seen: Observations, settings: Experiment) -> Task:
@@ -94,8 +106,9 @@ def _result(rows: Sample, seen: Observations, settings: Experiment) -> Experimen
         shown=_shown(rows, headline.metric, is_sliced=bool(seen.slices)),
         per_class=class_results(rows),
         confusions=confusions(sample),
+        confused_groups=confused_groups(sample),
         slices=by_group(rows, seen, slice_results(rows, seen.slices, METRICS[headline.metric])),
-        mistakes=list_mistakes(rows, seen.identify, settings.mistakes),
+        mistakes=[],
         curves=curves(rows),
         calibration=calibration(rows),
         thresholds=threshold_tables(rows, settings),

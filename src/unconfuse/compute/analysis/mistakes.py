@@ -1,39 +1,22 @@
-"""A list of misclassified rows, for the engineer who asks for one."""
+"""How sure the model was of each mistake. A sure one is often a wrong label."""
 
-from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
+from unconfuse.compute.inference.reliability import positive_probability
 from unconfuse.compute.sample import Sample
-from unconfuse.model.observations import Floats, Ints
-from unconfuse.model.results import Mistake
+from unconfuse.model.observations import Flags, Floats
+
+SURE = 0.9
 
 
-def list_mistakes(rows: Sample, identify: Callable[[Ints], list[str]] | None, most: int) -> list[Mistake]:
-    """The surest mistakes first, as those are often wrong labels. Without scores, in the file's order."""
-    if not most or identify is None:
-        return []
-    outcomes = rows.outcomes
-    wrong = np.flatnonzero(rows.wrong)
-    if not len(wrong):
-        return []
-    certainty, sureness = _certainty(rows, wrong)
-    order = np.argsort(-np.nan_to_num(sureness, nan=-np.inf), kind="stable")[:most]
+class Sureness(NamedTuple):
+    """For each wrong record, with NaN where nothing tells."""
 
-    def labels(record: int, side: int) -> str:
-        return ", ".join(rows.task.classes[index] for index in outcomes.classes_of(record)[side])
-
-    return [
-        Mistake(
-            row=name,
-            actual=labels(record, 0),
-            predicted=labels(record, 1),
-            certainty=None if np.isnan(sure) else sure,
-        )
-        for name, record, sure in zip(
-            identify(wrong[order]), wrong[order].tolist(), certainty[order].tolist(), strict=True
-        )
-    ]
+    certainty: Floats  # the figure to show
+    margin: Floats  # by which the answer beat the truth
+    is_sure: Flags
 
 
 def _cut(rows: Sample) -> float:
@@ -49,18 +32,22 @@ def _cut(rows: Sample) -> float:
     return 0.5 if 0 <= below <= 0.5 <= above <= 1 else float(below + above) / 2
 
 
-def _certainty(rows: Sample, wrong: Ints) -> tuple[Floats, Floats]:
-    """The figure to show for each wrong row, and how sure it makes the answer."""
-    scores, unknown = rows.scores, np.full(len(wrong), np.nan)
+def sureness(rows: Sample) -> Sureness:
+    scores, wrong = rows.scores, np.flatnonzero(rows.wrong)
+    certainty, margin = np.full((2, len(wrong)), np.nan)
     if rows.task.multilabel:
-        return unknown, unknown
-    answers = rows.outcomes.predicted[wrong]
+        return Sureness(certainty, margin, certainty >= SURE)
+    actual, answers = rows.outcomes.actual[wrong], rows.outcomes.predicted[wrong]
+    is_answered = answers < rows.task.real_classes
     if scores.score is not None:
         score = scores.score[wrong]
-        return score, np.abs(score - (_cut(rows) if scores.threshold is None else scores.threshold))
+        margin = np.abs(score - (_cut(rows) if scores.threshold is None else scores.threshold))
+        is_sure = np.where(answers == rows.task.positive, score, 1 - score) >= SURE
+        return Sureness(score, margin, is_sure & is_answered & (positive_probability(rows) is not None))
     if scores.probabilities is not None:
         known = answers < scores.probabilities.shape[1]
-        unknown[known] = scores.probabilities[wrong[known], answers[known]]
+        certainty[known] = scores.probabilities[wrong[known], answers[known]]
+        margin = certainty - scores.probabilities[wrong, actual]
     elif scores.confidence is not None:
-        return scores.confidence[wrong], scores.confidence[wrong]
-    return unknown, unknown
+        certainty = margin = scores.confidence[wrong]
+    return Sureness(certainty, margin, (certainty >= SURE) & is_answered)

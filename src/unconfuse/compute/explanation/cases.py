@@ -8,8 +8,8 @@ import numpy as np
 from unconfuse.compute.analysis.evaluated import Evaluated
 from unconfuse.compute.inference.scan import Trials
 from unconfuse.compute.sample import Codes
-from unconfuse.model.context import FEWEST_ROWS
-from unconfuse.model.observations import Floats
+from unconfuse.model.context import FEWEST_ROWS, Searched, one_code_each
+from unconfuse.model.observations import Flags, Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -27,16 +27,30 @@ class Cases:
     def wrong(self) -> Floats:
         return np.asarray(self.experiment.rows.wrong.reshape(self.runs, -1).mean(axis=0))
 
+    @property
+    def attributes(self) -> list[Searched]:
+        return (self.experiment.context and self.experiment.context.attributes) or []
+
+    @cached_property
+    def labels(self) -> tuple[Ints, Ints]:
+        """Each record's truth and answer as a number, which with several labels stands for the set."""
+        outcomes = self.experiment.rows.outcomes
+        return one_code_each(outcomes.actual, outcomes.predicted)
+
+    @cached_property
+    def wrong_in_one_way(self) -> Flags:
+        answers = self.labels[1].reshape(self.runs, -1)
+        return np.asarray((self.wrong == 1) & (answers == answers[0]).all(axis=0))
+
     @cached_property
     def classes(self) -> Codes:
         """With several labels, each common set of them counts as a class, and the others go by their size."""
-        rows = self.experiment.rows
-        actual = rows.outcomes.actual[: len(self)]
+        rows, codes = self.experiment.rows, self.labels[0][: len(self)]
         if not rows.task.multilabel:
-            return Codes(actual, rows.size)
-        keys = actual @ np.random.default_rng(0).integers(1 << 46, size=rows.size)
-        _, codes, sizes = np.unique(keys, return_inverse=True, return_counts=True)
-        codes = np.where(sizes[codes] >= FEWEST_ROWS, codes, len(sizes) + np.diff(actual.indptr))
+            return Codes(codes, rows.size)
+        sizes = np.bincount(codes)
+        labels = np.diff(rows.outcomes.actual.indptr)[: len(self)]
+        codes = np.where(sizes[codes] >= FEWEST_ROWS, codes, len(sizes) + labels)
         return Codes(codes, int(codes.max()) + 1)
 
     def trials(self, outcome: Floats, strata: Codes) -> Trials:

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unconfuse.model.context import Bins, Categories, Words
+from unconfuse.model.context import Bins, Categories, Searched, Words
 from unconfuse.model.observations import Flags, Floats, Ints
 from unconfuse.model.results import Condition, Contains, OneOf, Within
 
-Searched = Categories | Bins | Words
 Score = Callable[[Floats], Floats]  # from the sums of sets, with the sets along the second axis
 _MOST_VALUES = 8
 _MOST_SINGLES = 3

@@ -2,14 +2,14 @@
 
 from math import log
 
-import numpy as np
-
 from unconfuse.compute.analysis.evaluated import Evaluated
 from unconfuse.compute.comparison.pairing import Pair
 from unconfuse.compute.explanation.cases import Cases
-from unconfuse.compute.explanation.spots import Found, broken_spots, weak_spots
+from unconfuse.compute.explanation.changes import Change, wrong_alike
+from unconfuse.compute.explanation.listing import Lister
+from unconfuse.compute.explanation.spots import broken_spots, weak_spots
 from unconfuse.compute.explanation.timeline import timeline
-from unconfuse.model.observations import Floats, sum_by
+from unconfuse.model.observations import Flags
 from unconfuse.model.results import Comparison
 
 
@@ -17,37 +17,51 @@ def explained(
     experiments: list[Evaluated], pairs: list[Pair], comparisons: list[Comparison]
 ) -> tuple[list[Evaluated], list[Comparison]]:
     """The report's experiments share the chance of a false alarm, and so do its comparisons."""
-    cases = {each.result.name: Cases(each) for each in experiments if each.context}
-    searched = [
-        at for at, pair in enumerate(pairs) if pair.alignment and pair.new.context and pair.new.context.attributes
-    ]
+    cases = {each.result.name: Cases(each) for each in experiments}
+    changes = {
+        at: Change(pair, cases[each.candidate], each.baseline_in_words)
+        for at, (pair, each) in enumerate(zip(pairs, comparisons, strict=True))
+        if pair.alignment
+    }
+    searched = {at: change for at, change in changes.items() if change.cases.attributes}
     comparisons = list(comparisons)
-    for at in searched:
-        own = cases[pairs[at].new.result.name]
-        assert own.experiment.context and own.experiment.context.attributes
-        found = broken_spots(own, own.experiment.context.attributes, _was_wrong(pairs[at], own), log(len(searched)))
-        comparisons[at] = comparisons[at].model_copy(update={"weak_spots": [each.spot for each in found]})
+    for at, change in searched.items():
+        spots = [found.spot for found in broken_spots(change, log(len(searched)))]
+        comparisons[at] = comparisons[at].model_copy(update={"weak_spots": spots})
+    cost = log(sum(bool(each.context) for each in experiments) or 1)
+    alike = _alike(cases, list(changes.values())) if any(each.source for each in experiments) else {}
     return [
-        _explained(cases[each.result.name], log(len(cases))) if each.context else each for each in experiments
+        _explained(own, cost, [each for each in changes.values() if each.cases is own], alike.get(name))
+        for name, own in cases.items()
     ], comparisons
 
 
-def _explained(cases: Cases, cost: float) -> Evaluated:
-    context = cases.experiment.context
-    assert context
-    found: list[Found] = weak_spots(cases, context.attributes or [], cost) if context.attributes else []
-    return cases.experiment.with_result(
-        weak_spots=[each.spot for each in found],
-        searched=None
-        if context.attributes is None
-        else list(dict.fromkeys(each.column for each in context.attributes)),
-        timeline=timeline(cases, context.periods, cost) if context.periods else None,
-    )
+def _alike(cases: dict[str, Cases], changes: list[Change]) -> dict[str, tuple[Flags, int]]:
+    """Among the models of this report. An earlier run of one is no second opinion."""
+    families: dict[str, list[Change]] = {}
+    for change in (each for each in changes if not each.pair.run):
+        families.setdefault(change.pair.old.result.name, []).append(change)
+    return {
+        name: (flags, len(family) + 1)
+        for baseline, family in families.items()
+        for name, flags in zip(
+            [baseline, *(each.pair.new.result.name for each in family)],
+            wrong_alike(cases[baseline], family),
+            strict=True,
+        )
+    }
 
 
-def _was_wrong(pair: Pair, cases: Cases) -> Floats:
-    """For each of the candidate's cases, the share of the baseline's runs that got it wrong, or NaN if it has none."""
-    records = np.arange(len(pair.new.rows.outcomes)) if pair.new.records is None else pair.new.records
-    case = pair.beside_old(records) % len(cases)
-    answers = sum_by(case, len(cases))
-    return np.where(answers > 0, sum_by(case, len(cases), pair.old.rows.wrong) / np.maximum(answers, 1), np.nan)
+def _explained(cases: Cases, cost: float, changes: list[Change], alike: tuple[Flags, int] | None) -> Evaluated:
+    experiment, context = cases.experiment, cases.experiment.context
+    found = weak_spots(cases, cost) if cases.attributes else []
+    if context and context.attributes is not None:
+        columns = list(dict.fromkeys(each.column for each in context.attributes))
+        experiment = experiment.with_result(searched=columns, weak_spots=[each.spot for each in found])
+    if context and context.periods:
+        experiment = experiment.with_result(timeline=timeline(cases, context.periods, cost))
+    if experiment.source and experiment.sureness:
+        alike = alike or (cases.wrong_in_one_way, 1)
+        mistakes, listing = Lister(cases, experiment.source, experiment.sureness, found, changes, alike).listed()
+        experiment = experiment.with_result(mistakes=mistakes, listing=listing)
+    return experiment

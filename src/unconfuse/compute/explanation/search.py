@@ -7,9 +7,9 @@ from math import factorial, log
 
 import numpy as np
 
-from unconfuse.compute.explanation.clauses import Clause, Searched, best_clauses, meeting, sums_by_code
+from unconfuse.compute.explanation.clauses import Clause, best_clauses, meeting, sums_by_code
 from unconfuse.compute.inference.scan import Trials
-from unconfuse.model.context import FEWEST_ROWS, Words
+from unconfuse.model.context import FEWEST_ROWS, Searched, Words
 from unconfuse.model.observations import Flags, Floats, Ints
 
 Rule = frozenset[Clause]

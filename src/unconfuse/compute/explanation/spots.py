@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from unconfuse.compute.explanation.cases import Cases
-from unconfuse.compute.explanation.clauses import Searched, as_condition
+from unconfuse.compute.explanation.changes import Change
+from unconfuse.compute.explanation.clauses import as_condition
 from unconfuse.compute.explanation.search import Search, in_order
 from unconfuse.compute.inference.scan import Trials, needed
 from unconfuse.compute.sample import Codes
-from unconfuse.model.context import FEWEST_GROUPS, FEWEST_ROWS
-from unconfuse.model.observations import Flags, Floats
+from unconfuse.model.context import FEWEST_GROUPS, FEWEST_ROWS, Searched
+from unconfuse.model.observations import Flags
 from unconfuse.model.results import Condition, WeakSpot
 
 _MOST_SPOTS = 5
@@ -36,24 +37,24 @@ def is_notable(rate: float, expected: float) -> bool:
     return rate >= _NOTABLE_RATIO * expected or rate >= expected + _NOTABLE_GAP
 
 
-def weak_spots(cases: Cases, attributes: list[Searched], cost: float) -> list[Found]:
+def weak_spots(cases: Cases, cost: float) -> list[Found]:
     """`cost` is that of making other searches in the same report."""
     everyone = np.ones(len(cases), bool)
-    picks = _distinct(attributes, cases.mistakes, everyone, cost)
+    picks = _distinct(cases.attributes, cases.mistakes, everyone, cost)
     return _ranked([Found(_described(pick, cases.mistakes, pick.cases, cases), pick.cases) for pick in picks])
 
 
-def broken_spots(cases: Cases, attributes: list[Searched], was_wrong: Floats, cost: float) -> list[Found]:
-    """Where more of the baseline's right answers broke. `was_wrong` is NaN for a case that it lacks.
+def broken_spots(change: Change, cost: float) -> list[Found]:
+    """Where more of the baseline's right answers broke.
 
     Where both models guess, many answers break and as many are fixed, so a spot must also have lost on balance.
     """
-    shared, was_wrong, classes = ~np.isnan(was_wrong), np.nan_to_num(was_wrong), cases.classes
-    loss = cases.wrong - was_wrong
+    cases, loss, classes, was_wrong = change.cases, change.loss, change.cases.classes, change.was_wrong
+    shared = ~np.isnan(was_wrong)
     # What was wrong cannot break, so cases are set against those that were as right: always, at times or never.
     strata = Codes(3 * classes.codes.astype(np.int64) + (was_wrong > 0) + (was_wrong == 1), 3 * classes.size)
     trials, found = cases.trials(np.maximum(loss, 0), strata), []
-    for pick in _distinct(attributes, trials, shared, cost):
+    for pick in _distinct(cases.attributes, trials, shared, cost):
         own = trials[pick.cases]
         if own.z_of_sum(loss[pick.cases]) > needed(_COST_OF_A_NET_LOSS):
             fixed = cases.experiment.rows.plain(np.maximum(-loss[pick.cases], 0) @ own.amounts.mass)

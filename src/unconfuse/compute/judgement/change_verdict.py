@@ -86,7 +86,10 @@ def _verdict(change: Change, findings: list[Finding]) -> Verdict:
             )
             assert cause
             verdict, covers = _worse(change, status, cause, scope), list(dict.fromkeys([cause.code, *covers]))
-    return verdict.model_copy(update={"covers": covers})
+    next_step = (
+        say.with_spot(verdict.next_step, noun, figures.weak_spots[0]) if figures.weak_spots else verdict.next_step
+    )
+    return verdict.model_copy(update={"covers": covers, "next_step": next_step})
 
 
 def _worse(change: Change, status: Status, finding: Finding, scope: Scope) -> Verdict:

@@ -19,6 +19,7 @@ _TOLERABLE_SHARE_OF_WEAK_CLASSES = 0.1
 _SLIGHT_SKILL = 0.2  # of the way from guessing to perfect
 _HARDLY_FOUND = 0.2
 _TOO_GOOD = 0.999
+_PLACED = ("drift", "weak-spot")  # findings that say when or where it fails
 _TOO_DEAR = "costlier-than-constant"
 _WITHOUT_ACCURACY = (_TOO_DEAR, "poor-threshold", "mostly-abstains")  # It would be a second yardstick there.
 
@@ -89,6 +90,8 @@ def _alarming(seen: Evidence, by_code: dict[str, Finding]) -> Verdict:
 def _skilled(seen: Evidence, by_code: dict[str, Finding], answered: Answered | None) -> Verdict:
     headline, is_too_dear = seen.result.headline, _TOO_DEAR in by_code
     lead = Lead("too-dear") if is_too_dear else _flaw(seen)
+    if not lead and (placed := next((each for code, each in by_code.items() if code in _PLACED), None)):
+        lead = Lead("finding", title=placed.title)
     lead = lead or (Lead("target") if headline.meets_target is False else _achievement(seen))
     tempering = [each for code, each in by_code.items() if CHECKS[code].tempers]
     status: Status = "warning" if lead.is_flaw or tempering else "good"

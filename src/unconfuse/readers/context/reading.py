@@ -7,7 +7,7 @@ import polars as pl
 
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
-from unconfuse.model.context import Bins, Categories, Context, Periods, Words
+from unconfuse.model.context import Context, Periods, Searched, Words, one_code_each
 from unconfuse.model.limits import MAX_SEARCHED_COLUMNS
 from unconfuse.model.observations import Ints, Observations
 from unconfuse.readers.context.attributes import Crowd, attributes_of
@@ -91,7 +91,7 @@ def _listed(seen: Observations, loaded: Loaded, names: list[str]) -> list[str]:
 
 def _attributes(
     seen: Observations, loaded: Loaded, order: Ints | None, others: list[str], settings: Experiment, notes: list[str]
-) -> list[Categories | Bins | Words]:
+) -> list[Searched]:
     is_listed = isinstance(settings.explain, list)
     if isinstance(settings.explain, list):
         names = _listed(seen, loaded, settings.explain)
@@ -105,9 +105,9 @@ def _attributes(
         )
     cases = _cases(seen)
     crowd = Crowd(seen.amounts.rows[:cases], seen.groups.codes[:cases] if seen.groups else None)
-    actual, predicted = _one_code_each(seen.actual[:cases], seen.predicted[:cases])
+    actual, predicted = one_code_each(seen.actual[:cases], seen.predicted[:cases])
 
-    def read(named: tuple[str, pl.Series]) -> tuple[str, list[Categories | Bins | Words] | None]:
+    def read(named: tuple[str, pl.Series]) -> tuple[str, list[Searched] | None]:
         name, column = named
         own = column.head(cases)
         if not is_listed and (_numbers_the_rows(own) or not own.equals(column.tail(cases))):
@@ -126,14 +126,6 @@ def _attributes(
     return [each for found in by_column.values() for each in found or ()]
 
 
-def _one_code_each(actual: Ints, predicted: Ints) -> list[Ints]:
-    """With several labels, a number for each set of them."""
-    if actual.ndim == 1:
-        return [actual, predicted]
-    keys = np.random.default_rng(0).integers(1 << 46, size=actual.shape[1])
-    return np.split(np.unique(np.append(actual @ keys, predicted @ keys), return_inverse=True)[1], 2)
-
-
 def _numbers_the_rows(column: pl.Series) -> bool:
     """Whole numbers that never repeat, and that rise or leave few gaps."""
     if not (column.dtype.is_integer() or column.dtype == pl.String) or not column.head(1000).is_unique().all():
@@ -144,7 +136,7 @@ def _numbers_the_rows(column: pl.Series) -> bool:
     return numbers.is_sorted() or bool(np.ptp(numbers.to_numpy().astype(float)) < 10 * len(numbers))
 
 
-def _varies(attribute: Categories | Bins | Words) -> bool:
+def _varies(attribute: Searched) -> bool:
     if isinstance(attribute, Words):
         return bool(attribute.words)
     return bool(attribute.codes.min() < attribute.codes.max())

@@ -2,12 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
-from unconfuse.model.observations import Flags, Ints, Observations, Slicing
+from unconfuse.model.observations import Flags, Ints, Observations, RowSource, Slicing
 from unconfuse.readers.columns.names import is_id_name
 from unconfuse.readers.columns.others import other_columns
 from unconfuse.readers.columns.roles import Roles
@@ -42,6 +43,28 @@ class RowNames:
         if "id" in self.records.roles:
             return self.records.as_written("id", chosen)
         return self.records.table.places(self.records.origins(chosen))
+
+
+def _source(loaded: Loaded, design: Design, settings: Experiment) -> RowSource:
+    source = RowSource(settings.mistakes, RowNames.of(loaded, design))
+    if not settings.show:
+        return source
+    from unconfuse.readers.context.shown import texts_of
+
+    emptied = {id(each): replace(each, frame=each.frame.clear()) for each in loaded.tables}
+    holders = [emptied[id(loaded.source_of(name))] for name in settings.show]
+    for records, name in zip(holders, settings.show, strict=True):
+        records.table.dtype(name)  # raises, unless every part has it
+    columns = [records.table.spelling(name) for records, name in zip(holders, settings.show, strict=True)]
+    if (group := design.columns.get("group")) in columns:
+        raise UnconfuseError(
+            f"`{group}` is the group, whose values are never printed. If they may be, show a copy of it under "
+            "another name.",
+            setting="show",
+        )
+    return replace(
+        source, columns=columns, texts=partial(texts_of, list(zip(holders, columns, strict=True)), design.order)
+    )
 
 
 def finished(
@@ -95,7 +118,7 @@ def finished(
         folds=design.folds,
         slices=slices,
         references=references(settings, slices, observations.amounts),
-        identify=RowNames.of(loaded, design) if settings.mistakes else None,
+        source=_source(loaded, design, settings) if settings.mistakes else None,
     )
     return _with_context(observations, loaded, settings, design.order, of_classes)
 

@@ -15,13 +15,10 @@ from unconfuse.render.views.states import State, states
 
 def card_results(results: Results, state: State) -> Results:
     """All that the card is made from, and nothing about other experiments, single rows or mail addresses."""
-    experiment = state.result
-    settings = {key: value for key, value in experiment.method.settings.items() if key != "mistakes"}
-    method = experiment.method.model_copy(update={"settings": settings})
     return results.model_copy(
         update={
             "verdict": state.decision,
-            "experiments": [experiment.model_copy(update={"mistakes": [], "method": method})],
+            "experiments": [state.result.without_rows()],
             "comparisons": state.comparisons,
             "gates": state.gates,
             "leaderboards": [],

@@ -7,8 +7,10 @@ from unconfuse.render.document import Document, file_names
 from unconfuse.render.renderer import Renderer
 from unconfuse.render.spreadsheets import csv_document
 from unconfuse.render.views.states import states
+from unconfuse.render.views.tables.classes import mix_ups
 
 _MOST_CLASSES_IN_A_GRID = 200
+_MIX_UPS = ("taken_for", "taken_for_count", "taken_for_it", "taken_for_it_count")
 _CHANGE = ("before", "after", "difference", "low", "high", "p", "p_holm")
 
 
@@ -64,15 +66,22 @@ def documents(renderer: Renderer) -> Iterator[Document]:
     counts, figures = ("support", "tp", "fn", "fp", "tn"), ("precision", "recall", "specificity", "f1")
     yield csv_document(
         "classes",
-        ("experiment", "class", *counts, *(f"{metric}{end}" for metric in figures for end in ("", "_low", "_high"))),
+        (
+            "experiment",
+            "class",
+            *counts,
+            *(f"{metric}{end}" for metric in figures for end in ("", "_low", "_high")),
+            *_MIX_UPS,
+        ),
         (
             (
                 each.name,
                 label,
                 *(getattr(own, key) for key in counts),
                 *(end for key in figures for end in _ends(getattr(own, key))),
+                *(part for side in sides for part in next(iter(side[label]), (None, None))),
             )
-            for each in experiments
+            for each, sides in zip(experiments, map(mix_ups, experiments), strict=True)
             for label, own in each.per_class.items()
         ),
     )

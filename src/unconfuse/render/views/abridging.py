@@ -34,7 +34,7 @@ def _always_shown(view: ExperimentView) -> int:
     cells = 12 * classes if view.multilabel else 0 if view.has_heatmap else classes**2
     rows = len(view.main_ids) + len(view.score_ids) + classes + 4 * len(result.thresholds[:1])
     rows += sum(len(table.rows) + 2 for table in view.slices)
-    return _VERDICT + _CELL * cells + _ROW * rows + _LONG_LIST_ROW * len(view.mistakes)
+    return _VERDICT + _CELL * cells + _ROW * rows + _LONG_LIST_ROW * view.listed_rows
 
 
 def _extras(view: ExperimentView) -> int:

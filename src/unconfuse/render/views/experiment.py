@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
 from unconfuse.model.results import (
     Comparison,
+    ConfusedGroup,
     Confusion,
     Definition,
     ExperimentResult,
-    Mistake,
     OperatingPoint,
     Thresholds,
     Verdict,
@@ -37,8 +38,10 @@ from unconfuse.render.views.tables.slices import SliceTable, slice_table
 from unconfuse.render.views.tables.spread import SpreadTable, spread_table
 from unconfuse.wording.phrases import in_a_sentence, kinds, sentences
 
+if TYPE_CHECKING:
+    from unconfuse.render.views.tables.rows import RowTable
+
 _MOST_LABELS = 12
-_MOST_MISTAKES_ON_SCREEN = 1_000
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,7 @@ class ExperimentView:
     room_for_classes: int
     paper: bool
     curves_shown_elsewhere: bool = False
+    room_for_rows: int = 0
     unsaid: Unsaid | None = None  # for a section of the report
     is_abridged: bool = False
     is_folded: bool = False  # Another shows the task in full, so this one's lesser tables are closed, or not printed.
@@ -104,7 +108,13 @@ class ExperimentView:
     def confusions(self) -> list[Confusion]:
         """A small matrix shows them at a glance."""
         size = len(self.result.classes)
-        return self.result.confusions[: 0 if size <= 5 else 5 if size <= MOST_CLASSES_IN_A_TABLE else 10]
+        return self.result.confusions[: 0 if size <= 5 else 10 if self.has_heatmap and not self.confused_groups else 5]
+
+    @property
+    def confused_groups(self) -> list[ConfusedGroup]:
+        """Pairs alone are among the commonest mistakes already."""
+        groups = self.result.confused_groups[:5]
+        return groups if any(len(each.classes) > 2 for each in groups) else []
 
     def row(self, metric: str) -> MetricRow:
         return metric_row(metric, self.result, self.definitions[metric])
@@ -179,18 +189,15 @@ class ExperimentView:
         return [slice_table(self.result, column, self.definitions, self.paper) for column in self.result.slices]
 
     @property
-    def mistakes(self) -> list[Mistake]:
-        return [] if self.paper else self.result.mistakes[:_MOST_MISTAKES_ON_SCREEN]
+    def listed_rows(self) -> int:
+        fixed = len(self.result.listing.fixed) if self.result.listing else 0
+        return min(len(self.result.mistakes) + fixed, self.room_for_rows)
 
-    @property
-    def wrong_rows(self) -> int | None:
-        """How many a whole list of mistakes would hold. The matrix cannot tell where a row counts more than once."""
-        result = self.result
-        if len(result.mistakes) < result.method.settings.get("mistakes", 0):
-            return len(result.mistakes)
-        if result.n_runs or result.abstention or result.method.columns.keys() & {"count", "weight"}:
-            return None
-        return round(result.n * (1 - (result.metrics[result.share_right_id].value or 0)))
+    @cached_property
+    def row_table(self) -> "RowTable":
+        from unconfuse.render.views.tables.rows import RowTable
+
+        return RowTable(self.result, self.room_for_rows)
 
     @cached_property
     def classes(self) -> ClassTable:

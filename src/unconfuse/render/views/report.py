@@ -30,6 +30,7 @@ from unconfuse.wording.phrases import names
 
 # Shared among the experiments, to keep the page well under 1 MB.
 _CLASS_ROWS_ON_SCREEN = 3_000
+_ROWS_ON_SCREEN, _FEWEST_ROWS_ON_SCREEN = 5_000, 50
 _ALL_IN_FULL_UP_TO, _FEWEST_IN_FULL = 8, 4
 _MOST_LEADING_COMPARISONS = 2
 
@@ -64,8 +65,12 @@ class ReportView:
         large = sum(len(each.classes) > MOST_CLASSES_IN_A_TABLE for each in self.results.experiments)
         overlaid = {each.name for group in self._overlays for each in group}
         room = 0 if self.paper else _CLASS_ROWS_ON_SCREEN // max(large, 1)
+        listing = sum(bool(each.mistakes) for each in self.results.experiments)
+        rows = 0 if self.paper else max(_ROWS_ON_SCREEN // max(listing, 1), _FEWEST_ROWS_ON_SCREEN)
         return [
-            ExperimentView(state, self.results.definitions, f"experiment-{number}", room, self.paper, name in overlaid)
+            ExperimentView(
+                state, self.results.definitions, f"experiment-{number}", room, self.paper, name in overlaid, rows
+            )
             for number, (name, state) in enumerate(states(self.results).items(), 1)
         ]
 
@@ -128,6 +133,10 @@ class ReportView:
     @cached_property
     def told(self) -> Told:
         return Told(self.results)
+
+    @property
+    def lists_rows(self) -> bool:
+        return any(each.listed_rows for each in self.experiments)
 
     @property
     def single(self) -> ExperimentView | None:
