@@ -1,6 +1,7 @@
 """How one metric differs between the two sides of a pair."""
 
 from dataclasses import replace
+from math import isclose
 
 import numpy as np
 
@@ -47,7 +48,11 @@ def headline_test(pair: Pair, metric: Metric) -> Difference:
     sides = pair.at_old_mix(metric.needs_rows) if metric.applies(pair.new.rows) else None  # Its scores may be gone.
     if sides is None:
         return difference(pair, metric)
-    stored = pair.old.result.metrics[metric.id] if metric.needs_rows else None
+    # An earlier run's counts have lost its groups and runs, but its interval has not.
+    old = pair.old.result
+    lost_design = (old.n_groups or old.n_runs) and not pair.old.rows.design.units
+    is_whole = isclose(sides[0].total, old.total)
+    stored = old.metrics[metric.id] if metric.needs_rows or (lost_design and is_whole) else None
     return differences.unpaired(metric, *sides, (stored, None))
 
 

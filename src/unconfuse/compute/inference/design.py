@@ -35,7 +35,7 @@ def df_for(widened: Floats) -> Floats:
     from scipy.special import stdtridf
 
     df = stdtridf(1 - ALPHA / 2, Z * np.maximum(widened, 1 + 1e-4))
-    return np.asarray(np.clip(np.nan_to_num(df, nan=MANY), 1, MANY))
+    return np.where(widened > 1 + 1e-4, np.maximum(df, 1), MANY)
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,11 @@ class Allowance:
     stretch: Floats  # includes the widening from z to t
     df: Floats
     from_runs: Floats  # the part of the stretch that more cases would not shrink
+    reach_of_runs: Floats  # the half of an interval that this part alone would give
+
+    @property
+    def of_units(self) -> Floats:
+        return self.stretch * (1 - self.from_runs)
 
     @classmethod
     def of(cls, sums: UnitSums, by_run: Sequence[Floats] = ()) -> "Allowance":
@@ -69,7 +74,7 @@ class Allowance:
         ratio, df = _across_units(sums, floor)
         of_units = np.maximum(ratio * widening(df) ** 2, floor)
         if runs.max() == 1:
-            return cls(of_units, df, np.zeros(len(df)))
+            return cls(of_units, df, np.zeros(len(df)), np.zeros(len(df)))
         ratio, (run_variance, run_df) = np.maximum(ratio, floor), _across_runs(by_run)
         run_ratio = divide(run_variance, sums.variance, 0.0)
         # Runs differ in part by the luck of each case, which the variance across units has counted.
@@ -78,7 +83,7 @@ class Allowance:
         # agree.
         of_runs = np.maximum(run_ratio * widening(run_df) ** 2 - counted, 0)
         df = df_for(np.sqrt((of_units + of_runs) / (ratio + np.maximum(run_ratio - counted, 0))))
-        return cls(of_units + of_runs, df, of_runs / (of_units + of_runs))
+        return cls(of_units + of_runs, df, of_runs / (of_units + of_runs), Z * np.sqrt(of_runs * sums.variance))
 
 
 def t_tails(p: Floats, df: Floats) -> Floats:

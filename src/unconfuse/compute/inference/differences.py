@@ -69,16 +69,14 @@ def _from_distances(
     return Differences(value, low, high, p, np.asarray(before), np.asarray(after))
 
 
-def _paired_shares(
-    before: Floats, gained: Part, lost: Part, total: Floats, squares: Floats, exact: bool
-) -> Differences:
+def _paired_shares(before: Floats, gained: Part, lost: Part, total: Floats, squares: Floats) -> Differences:
     """Bonett and Price's interval, which adds one row each way, and McNemar's test."""
     size, changed = effective_size(total, squares), gained.squares + lost.squares
     one_row, net = divide(total, size), gained.mass - lost.mass
     centre = divide(net, total + 2 * one_row)
     half = Z * divide(np.sqrt(np.maximum(changed + 2 * one_row**2 - net**2 / (size + 2), 0)), total + 2 * one_row)
     value = divide(net, total)
-    p = np.where(total > 0, mcnemar(gained.mass, lost.mass, changed, exact), np.nan)
+    p = np.where(total > 0, mcnemar(gained.mass, lost.mass, changed), np.nan)
     # Both take the rows that changed to weigh alike, seen or not.
     down, up = (divide(each.hidden(np.minimum(gained.one_row, lost.one_row)), total) for each in (lost, gained))
     low, high = np.minimum(centre - half, value) - down, np.maximum(centre + half, value) + up
@@ -106,9 +104,8 @@ def paired(
     scope = np.maximum(*(share.parts(side, side.outcomes)[1] for side in (old, new))) if share else None
     by_run = [np.array(each.by_run or [each.value])[:, None] for each in (first, second)]
     allowance = Allowance.of(pull_sums(old, second.pull - first.pull, scope), by_run)
-    old, new = (
-        stretched(side, allowance.stretch[0]) for side in ((old, new) if measured else side_by_side(old, new, Design()))
-    )
+    sides = (old, new) if measured else side_by_side(old, new, Design())
+    old, new = (stretched(side, allowance.of_units[0]) for side in sides)
     rows = _paired_rows(quantity, old, new, measured)
     pooled = Differences(*np.array([[getattr(rows, key)] for key in Differences._fields]))
     means = np.array([first.value]), np.array([second.value])
@@ -118,12 +115,12 @@ def paired(
 
 
 def _under(allowance: Allowance, pooled: Differences, before: Floats, after: Floats, limit: float = 1) -> Differences:
-    """Moved from the pooled runs to their means, and with the test's tails lengthened."""
-    moved = _from_distances(before, after, pooled.value - pooled.low, pooled.high - pooled.value, limit)
+    """Moved from the pooled runs to their means, and widened by their spread. The test is the interval's own."""
+    down, up = np.hypot([pooled.value - pooled.low, pooled.high - pooled.value], allowance.reach_of_runs)
+    moved = _from_distances(before, after, down, up, limit)
     # An interval that was cut off at the limit is longer than it looks.
     low, high = np.where(pooled.low > -limit, moved.low, -limit), np.where(pooled.high < limit, moved.high, limit)
-    p = np.where(np.isclose(moved.value, pooled.value, 0, 1e-9), pooled.p, moved.p)
-    return moved._replace(low=low, high=high, p=t_tails(p, allowance.df))
+    return moved._replace(low=low, high=high, p=t_tails(moved.p, allowance.df))
 
 
 def side_by_side(old: Sample, new: Sample, design: Design) -> tuple[Sample, Sample]:
@@ -166,7 +163,7 @@ def _paired_rows(
                 for each, weight in zip((new_hits > old_hits, new_hits < old_hits), weights, strict=True)
             )
             total, squares = scope @ amounts.mass, scope @ amounts.squares
-            return _paired_shares(old_hits @ amounts.mass, gained, lost, total, squares, not old.stretch).each()[0]
+            return _paired_shares(old_hits @ amounts.mass, gained, lost, total, squares).each()[0]
     assert isinstance(estimator, FromCounts)
     unseen = _unseen_changes(estimator, old, new)
     return _paired_measurements(quantity, estimator.measure(old), estimator.measure(new), amounts, unseen)
@@ -218,7 +215,7 @@ def paired_recalls(old: Sample, new: Sample) -> Differences:
     fixed, broken = class_changes(old, new)
     mass, squares, units = old.counted.mass, old.counted.squares.support, old.design.units
     if not units:
-        return _paired_shares(mass.tp, fixed, broken, mass.support, squares, exact=True)
+        return _paired_shares(mass.tp, fixed, broken, mass.support, squares)
     record, class_, was_found = old.outcomes.truths
     moves = new.outcomes.truths[2].astype(float) - was_found
     by_run = [
@@ -226,9 +223,9 @@ def paired_recalls(old: Sample, new: Sample) -> Differences:
         for side, classes in ((old, np.arange(old.size)), (new, new_classes(old, new)))
     ]
     allowance = Allowance.of(mean_sums(Codes(class_, old.size), units[record], moves, old.amounts[record]), by_run)
-    stretch = allowance.stretch
+    stretch = allowance.of_units
     fixed, broken = (Part(each.mass, each.squares * stretch, each.heaviest * stretch) for each in (fixed, broken))
-    pooled = _paired_shares(mass.tp, fixed, broken, mass.support, squares * stretch, exact=False)
+    pooled = _paired_shares(mass.tp, fixed, broken, mass.support, squares * stretch)
     return _under(allowance, pooled, mean_where_defined(by_run[0]), mean_where_defined(by_run[1]))
 
 

@@ -13,16 +13,13 @@ def two_sided(z: Floats) -> Floats:
     return np.asarray(np.vectorize(math.erfc, [float])(np.abs(z) / math.sqrt(2)))  # Loading scipy takes longer.
 
 
-def mcnemar(fixed: Floats, broken: Floats, squares: Floats, exact: bool = True) -> Floats:
-    """`squares` is the summed squared weight of the rows that changed. Under a design their count is not exact, and
-    its steps are not allowed for.
-    """
+def mcnemar(fixed: Floats, broken: Floats, squares: Floats) -> Floats:
+    """`squares` is the summed squared weight of the rows that changed."""
     from scipy.special import betainc
 
     changed = effective_size(fixed + broken, squares)
     fewer = changed * divide(np.minimum(fixed, broken), fixed + broken, 0.0)
-    step = 0 if exact else 0.5
-    return np.where(changed > 0, np.minimum(2 * betainc(changed - fewer + step, fewer + 1 - step, 0.5), 1), 1.0)
+    return np.where(changed > 0, np.minimum(2 * betainc(changed - fewer, fewer + 1, 0.5), 1), 1.0)
 
 
 def two_proportions(first: Floats, first_size: Floats, second: Floats, second_size: Floats) -> Floats:
