@@ -55,7 +55,10 @@ def two_models(setting, rows, random):
         answer = np.where(is_wild < error / 20, random.integers(5, size=rows), answer)
         own = Task(list("abcde"), ordered=task == "grades", parents=(0, 0, 1, 1, 1) if task == "hierarchy" else None)
         if task == "abstention":
-            own, answer = Task(list("abcde?"), abstention=5), np.where(np.abs(luck) > 1.3, 5, answer)
+            own, answer = (
+                Task(list("abcde?"), abstention=5),
+                np.where(np.abs(noise / error + random.normal(size=rows)) > 1.8, 5, answer),
+            )
         elif task == "risk":
             cut, scores = 0.1 if kind == "skewed" else 0.4, Scores(expit(risk + noise))
             own, actual, answer = Task(["no", "yes"], 1, exchange_rate=cut / (1 - cut)), ill, 1 * (scores.score >= cut)
@@ -91,6 +94,6 @@ def run_setting(setting, trials):
 
 
 if __name__ == "__main__":
-    trials = int(sys.argv[1]) if len(sys.argv) > 1 else 200
+    trials = int(sys.argv[1]) if len(sys.argv) > 1 else 300
     results = {each: run_setting(each, trials) for each in SETTINGS if each[0] in (sys.argv[2:] or TASKS)}
     report(results, lambda setting: f"{setting[1]:,} rows{' in groups' * (setting[3] == 'groups')}, {setting[2]}")

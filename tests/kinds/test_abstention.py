@@ -2,7 +2,7 @@ import numpy as np
 import polars as pl
 import pytest
 from helpers import from_matrix, pairs, report_html, severities, visible_text
-from sklearn.metrics import cohen_kappa_score
+from sklearn.metrics import cohen_kappa_score, f1_score
 from statsmodels.stats.proportion import proportion_confint
 
 import unconfuse
@@ -30,6 +30,12 @@ def test_other_settings_do_not_change_it(project, settings):
     result = project.run(pairs(ROWS), f"abstain: [unsure], {settings}")
     assert figures(result) == pytest.approx((0.9, 8 / 9)) and result.classes == ["a", "b", "unsure"]
     assert "unparsed-answers" not in {each.code for each in result.findings}
+
+
+def test_abstaining_is_no_class_in_an_average(project):
+    actual, predicted = zip(*(row.lower().split(",") for row in pairs(ROWS).split()[1:]), strict=True)
+    theirs = f1_score(actual, predicted, labels=["a", "b"], average="macro")
+    assert project.run(pairs(ROWS), "abstain: unsure").metrics["macro_f1"].value == pytest.approx(theirs)
 
 
 def test_a_matrix_has_it_as_a_class():

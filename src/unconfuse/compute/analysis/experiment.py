@@ -24,6 +24,7 @@ from unconfuse.compute.analysis.thresholds import threshold_tables
 from unconfuse.compute.analysis.workings import worked_example
 from unconfuse.compute.inference.intervals import measure, value_of
 from unconfuse.compute.metrics.catalogue import METRICS, estimates
+from unconfuse.compute.metrics.matrix import ACCURACY, MATRIX_METRICS
 from unconfuse.compute.metrics.record import Metric
 from unconfuse.compute.sample import Sample
 from unconfuse.config.models import Experiment
@@ -147,7 +148,10 @@ def _shown(rows: Sample, headline: str, is_sliced: bool) -> dict[Place, list[str
         for metric in METRICS.values()
         if metric.applies(rows) and metric.judges_the_model and metric.is_shown(rows)
     ]
-    main = list(dict.fromkeys([headline, *(metric.id for metric in applicable if metric.leads(rows))]))
+    leading = [metric for metric in applicable if metric.leads(rows)]
+    if rows.task.ordered or rows.task.abstention is not None:  # The usual ones misjudge these, and give way.
+        leading = [*(metric for metric in leading if metric not in MATRIX_METRICS), ACCURACY]
+    main = list(dict.fromkeys([headline, *(metric.id for metric in leading)]))
     rest = [metric for metric in applicable if metric.id not in main]
     return {
         "main": main,

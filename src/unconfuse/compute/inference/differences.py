@@ -176,7 +176,9 @@ def _paired_measurements(
     change = Measurement(new.value - old.value, new.pull - old.pull, new.bias - old.bias, unseen)
     spread = Z * change.variance(amounts) ** 0.5
     down, up = change.widened(spread, spread)
-    if amounts.weighted:  # A few heavy rows skew a difference, but are too few to shorten its other side.
+    if (
+        amounts.weighted or quantity.estimator.has_a_long_tail
+    ):  # A few heavy rows skew a difference, but are too few to shorten its other side.
         down, up = np.maximum((down, up), change.distances(amounts))
     least = 0.0 if down or up else unseen_share(float(effective_size(amounts.mass.sum(), amounts.squares.sum())))
     return _from_distances(old.value, new.value, max(down, least), max(up, least), quantity.largest_difference).each()[

@@ -36,6 +36,7 @@ class Estimator(ABC):
     """A value and its pulls, for independent rows. intervals.py and differences.py allow for any other design."""
 
     needs_rows = False  # with their scores; the cells of the matrix are not enough
+    has_a_long_tail = False  # A few rows, such as a rare class's, may make most of its variance.
 
     @abstractmethod
     def value(self, sample: Sample) -> float:
@@ -276,20 +277,26 @@ class AcrossClasses(FromCounts):
     combine: Callable[..., Floats] = lambda _, top, bottom: divide(top, bottom)
     counts_absent_classes: bool = False
 
+    def _of_classes(self, sample: Sample, counts: Quadrants) -> Quadrants:
+        """Abstaining is no class, and must not count as one that scores 0."""
+        if not self.counts_absent_classes or sample.task.abstention is None:
+            return counts
+        return counts._replace(fp=counts.fp * (np.arange(sample.size) != sample.task.abstention))
+
     def of(self, counts: Quadrants, total: float) -> float:
         return float(
             self.combine(total, *(term.sum() for term in self.terms(counts.tp, counts.support, counts.called)))
         )
 
     def value(self, sample: Sample) -> float:
-        return self.of(sample.mass, sample.total)
+        return self.of(self._of_classes(sample, sample.mass), sample.total)
 
     def if_guessing(self, sample: Sample) -> float:
-        return self.of(sample.shuffled(), sample.total)
+        return self.of(self._of_classes(sample, sample.shuffled()), sample.total)
 
     def bounds(self, sample: Sample) -> tuple[float, float]:
         low, high = super().bounds(sample)
-        counts = sample.mass
+        counts = self._of_classes(sample, sample.mass)
         if self.counts_absent_classes:
             # A class that is answered once or twice and has no rows counts as 0, but its real score is unknown.
             kept = (counts.support > 0) | (sample.rows.called > _STRAY_ANSWERS)
@@ -298,7 +305,9 @@ class AcrossClasses(FromCounts):
         return low, high
 
     def after(self, sample: Sample, outcomes: Outcomes, change: Floats) -> Floats:
-        counts, (record, class_, actual, predicted) = sample.mass, outcomes.entries
+        counts, (record, class_, actual, predicted) = self._of_classes(sample, sample.mass), outcomes.entries
+        if self.counts_absent_classes and sample.task.abstention is not None:
+            predicted = predicted & (class_ != sample.task.abstention)
         support, called, moved = counts.support, counts.called, change[record]
         before = self.terms(counts.tp, support, called)
         changed = self.terms(

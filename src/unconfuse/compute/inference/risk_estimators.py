@@ -1,6 +1,6 @@
 """Whether probabilities are right in scale: their sum against the cases, and their slope."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import sqrt
 
 import numpy as np
@@ -16,6 +16,7 @@ from unconfuse.model.observations import Amounts, Floats, sum_by
 _MOST_ROWS_FITTED_SINGLY = 100_000
 _STEPS_PER_LOGIT = 512  # Rows this close are fitted as one, which moves the slope by under a millionth.
 _MOST_ITERATIONS = 50
+_FEWEST_SURPRISES = 5
 
 
 class ObservedToExpected(FromScores):
@@ -29,8 +30,12 @@ class ObservedToExpected(FromScores):
         pull += happened
         pull /= expected
         pull[np.isnan(pull)] = 0
-        unseen = 0.0 if observed else Z * Z * sample.counted.total / sample.counted.effective_n / expected
-        return Measurement(observed / expected, by_record(sample, pull), unseen=(0.0, unseen))
+        measured = Measurement(observed / expected, by_record(sample, pull))
+        # Where hardly a row went against its probability, the spread that is seen says little of those that could.
+        one_row = sample.counted.total / sample.counted.effective_n / expected
+        surprises = measured.variance(sample.amounts) / one_row**2
+        unseen = Z * Z * one_row * max(1 - surprises / _FEWEST_SURPRISES, 0)
+        return replace(measured, unseen=(unseen, unseen))
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,9 @@ from unconfuse.model.observations import Amounts, Floats, looked_up
 
 # DeLong's interval needs about this many rows' worth of misranked pairs in the smaller class.
 _FEWEST_MISRANKED = 5
+# The size of a gap near 0 varies less than the gap does: 0.6 times as much at 0. One model's interval keeps more of the
+# spread, to cover the bias that is left, which cancels in a difference.
+_FOLDED, _FOLDED_ALONE = 0.6, 0.85
 _OVER_RANKINGS: list["OverRankings"] = []
 
 
@@ -40,6 +43,8 @@ class RowAverage(FromScores):
     figures: Callable[[Sample], Floats]
     # A typical mistake's figure, or None for a share of rows. A mean over a handful of mistakes says little of them.
     of_a_mistake: float | None = None
+
+    has_a_long_tail = True
 
     def _summary(self, sample: Sample) -> tuple[float, float, tuple[float, float]]:
         figures = self.figures(sample)
@@ -87,20 +92,22 @@ class CalibrationError(FromScores):
         table = reliability(sample)
         return float(np.abs(table.observed - table.claimed).sum()), float(table.amounts.mass.sum())
 
-    def measure(self, sample: Sample) -> Measurement:
+    def measure(self, sample: Sample, folded: float = _FOLDED) -> Measurement:
         table, (claimed, happened), (top, bottom) = reliability(sample), claims(sample), self.sums(sample)
         mass, gaps = table.amounts.mass, table.observed - table.claimed
-        figures = happened - claimed
-        figures *= looked_up(np.append(np.where(gaps < 0, -1, 1), 0).astype(np.int8), table.bin_of)
         # Noise alone opens a gap in every bin, so a gap that noise could explain may be no error at all.
         share = divide(table.claimed, mass, 0.0)
         noise = np.sqrt(np.maximum(share * (1 - share), 0) * table.amounts.squares)
-        bias = float(np.where(np.abs(gaps) < Z * noise, np.minimum(np.abs(gaps), noise), 0).sum()) / bottom
+        is_noise = np.abs(gaps) < Z * noise
+        bias = float(np.where(is_noise, np.minimum(np.abs(gaps), noise), 0).sum()) / bottom
+        slopes = np.where(gaps < 0, -1, 1) * np.where(is_noise, folded, 1)
+        figures = happened - claimed
+        figures *= looked_up(np.append(slopes, 0).astype(np.float32), table.bin_of)
         centred = _centred(figures, top, bottom)
         return replace(centred, pull=by_record(sample, centred.pull), bias=bias)
 
     def bounds(self, sample: Sample) -> tuple[float, float]:
-        measurement = self.measure(sample)
+        measurement = self.measure(sample, _FOLDED_ALONE)
         spread = Z * sqrt(measurement.variance(sample.amounts))
         down, up = measurement.widened(spread, max(spread, unseen_share(sample.effective_n)))
         return measurement.value - down, measurement.value + up
@@ -212,7 +219,7 @@ class AveragePrecision(OverRankings):
         value, variance, positives = ranking.average_precision, self.variance(ranking), ranking.sizes[0]
         is_trusted = self.has_enough_rows(ranking) and variance > 0
         low, high = wilson(np.array(value), np.array(value * (1 - value) / variance if is_trusted else positives))
-        return float(low) - self.bias(ranking) * is_trusted, float(high)
+        return float(low) - self.bias(ranking), float(high)
 
     def has_enough_rows(self, ranking: Ranking) -> bool:
         positives = ranking.sizes[0]

@@ -36,7 +36,7 @@ def line_chart(
                 axes.plot(*line.dot, "o", color=colour, markeredgecolor=palette.PAPER, zorder=5)
         axes.set(xlabel=across, ylabel=up, ylim=limits)
         for axis in (axes.xaxis, axes.yaxis):
-            axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+            axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         for axis in (axes.xaxis, axes.yaxis)[: 1 + of_shares]:
             axis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:.4g}%"))
         axes.tick_params(pad=2, labelsize=7)
