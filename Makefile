@@ -51,7 +51,7 @@ bench: .venv/.dev .venv-peers/.installed pango
 	$(BIN)/python benchmarks/features.py
 
 simulate: .venv/.dev
-	for script in designs folds nights decisions alarms interval_coverage score_coverage; do \
+	for script in designs folds nights decisions alarms interval_coverage score_coverage task_coverage; do \
 		$(BIN)/python benchmarks/$$script.py || exit; done
 
 pango: .venv/.runtime
