@@ -11,7 +11,7 @@ import numpy as np
 
 from unconfuse.compute.arithmetic import divide, effective_size
 from unconfuse.compute.outcomes import LabelSets, Outcomes, Quadrants
-from unconfuse.model.observations import Amounts, Flags, Floats, Ints, Observations, Scores, grouped, sum_by
+from unconfuse.model.observations import Amounts, Flags, Floats, Ints, Observations, Scores, Slicing, grouped, sum_by
 from unconfuse.model.task import Task
 
 T = TypeVar("T")
@@ -26,9 +26,10 @@ class Codes:
 
     codes: Ints
     size: int
+    repeats: float = 0.0  # For units of a repeated cross-validation: the folds that test a case, over the runs.
 
     def __getitem__(self, chosen: Ints | Flags) -> Codes:
-        return Codes(self.codes[chosen], self.size)
+        return replace(self, codes=self.codes[chosen])
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,9 @@ class Design:
         """The records that are alike in these columns and in the design, merged."""
         keys = [*self.parts.values(), *columns]
         merged, amounts = grouped([each.codes for each in keys], [each.size for each in keys], amounts)
-        parts = {name: Codes(codes, old.size) for (name, old), codes in zip(self.parts.items(), merged, strict=False)}
+        parts = {
+            name: replace(old, codes=codes) for (name, old), codes in zip(self.parts.items(), merged, strict=False)
+        }
         return merged[len(parts) :], amounts, Design(**parts)
 
 
@@ -72,6 +75,8 @@ class Sample:
             run, case = np.divmod(np.arange(len(outcomes)), cases)
             units, runs = units or Codes(case, cases), Codes(run, len(seen.runs))
             amounts = amounts.times(1 / runs.size)
+        if units and seen.folds:
+            units = replace(units, repeats=_folds_of_a_case(seen, units, seen.folds) / (len(seen.runs) or 1))
         return cls(task, outcomes, amounts, seen.scores, Design(units, runs))
 
     @classmethod
@@ -282,6 +287,16 @@ class Sample:
         first, second = self.two_largest
         instead, sources = (np.where(classes == first, second, first) for classes in (misses, false_alarms))
         return Outcomes(np.concatenate([misses, sources, hits]), np.concatenate([instead, false_alarms, hits]))
+
+
+def _folds_of_a_case(seen: Observations, units: Codes, folds: Slicing) -> float:
+    if seen.groups and seen.groups.column:  # A group holds several cases, which only their ids tell apart.
+        if seen.ids is None:
+            return 0.0
+        distinct, codes = np.unique(seen.ids, return_inverse=True)
+        units = Codes(codes, len(distinct))
+    (tested, _), _ = grouped([units.codes, folds.codes], [units.size, len(folds.values)], seen.amounts)
+    return len(tested) / units.size if len(tested) > units.size else 0.0
 
 
 @dataclass(frozen=True)

@@ -144,3 +144,15 @@ def test_an_earlier_night_on_other_rows_keeps_its_groups(project):
         results = unconfuse.build(project.config(config + "\ndefaults: {headline: recall}")).results
     change = results.comparisons[0].headline_test
     assert change.value == pytest.approx(-0.1) and change.high > 0.15
+
+
+def test_repeats_that_disagree_do_not_sharpen_a_comparison():
+    random, actual = np.random.default_rng(0), np.tile(np.arange(400) % 2, 10)
+    repeat, case = np.divmod(np.arange(4000), 400)
+    folds = np.concatenate([random.permutation(400) % 5 for _ in range(10)])
+    frame = pl.DataFrame({"id": case, "repeat": repeat, "fold": folds, "actual": actual})
+    wrong = random.random((2, 400))[:, case] * 0.8 + random.random((2, 4000)) * 0.2 < 0.25
+    results = unconfuse.evaluate(data=frame, predicted={"old": actual ^ wrong[0], "new": actual ^ wrong[1]}).results
+    changes = (1.0 * wrong[0] - wrong[1]).reshape(10, 400)
+    variance = changes.mean(axis=0).var() + 2 * changes.var(axis=0).mean()
+    assert half_width(results.comparisons[0].headline_test) == pytest.approx(Z * np.sqrt(variance / 400), rel=0.02)

@@ -20,6 +20,7 @@ from unconfuse.model.results import ALPHA
 from unconfuse.threads import in_threads
 
 MANY = 1e9  # degrees of freedom
+_TRAINING = 2  # times the variance between repeats. Stumps, nearest neighbours and centroids need 0.4 to 2.1.
 _SLAB = 1 << 18
 
 
@@ -67,14 +68,17 @@ class Allowance:
         return self.stretch * (1 - self.from_runs)
 
     @classmethod
-    def of(cls, sums: UnitSums, by_run: Sequence[Floats] = ()) -> "Allowance":
-        """`by_run` has, for each side, a table of runs by figures."""
+    def of(cls, sums: UnitSums, by_run: Sequence[Floats] = (), repeats: float = 0) -> "Allowance":
+        """`by_run` has, for each side, a table of runs by figures. `repeats` is the stretch of one cross-validation."""
         runs = np.array([len(each) for each in by_run] or [1])
         floor = 1 / runs.max()
         ratio, df = _across_units(sums, floor)
         of_units = np.maximum(ratio * widening(df) ** 2, floor)
+        # A case also trains the models that answer the others. That adds the more variance, the more a learner's
+        # answers change from one repeat to the next, and the mean over the repeats hides it.
+        of_training = _TRAINING * np.maximum(repeats - ratio, 0)
         if runs.max() == 1:
-            return cls(of_units, df, np.zeros(len(df)), np.zeros(len(df)))
+            return cls(of_units + of_training, df, np.zeros(len(df)), np.zeros(len(df)))
         ratio, (run_variance, run_df) = np.maximum(ratio, floor), _across_runs(by_run)
         run_ratio = divide(run_variance, sums.variance, 0.0)
         # Runs differ in part by the luck of each case, which the variance across units has counted.
@@ -83,6 +87,7 @@ class Allowance:
         # agree.
         of_runs = np.maximum(run_ratio * widening(run_df) ** 2 - counted, 0)
         df = df_for(np.sqrt((of_units + of_runs) / (ratio + np.maximum(run_ratio - counted, 0))))
+        of_units += np.maximum(of_training - of_runs, 0)
         return cls(of_units + of_runs, df, of_runs / (of_units + of_runs), Z * np.sqrt(of_runs * sums.variance))
 
 

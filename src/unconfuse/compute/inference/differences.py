@@ -103,7 +103,7 @@ def paired(
     share = estimator.as_proportion()
     scope = np.maximum(*(share.parts(side, side.outcomes)[1] for side in (old, new))) if share else None
     by_run = [np.array(each.by_run or [each.value])[:, None] for each in (first, second)]
-    allowance = Allowance.of(pull_sums(old, second.pull - first.pull, scope), by_run)
+    allowance = Allowance.of(pull_sums(old, second.pull - first.pull, scope), by_run, old.design.units.repeats)
     sides = (old, new) if measured else side_by_side(old, new, Design())
     old, new = (stretched(side, allowance.of_units[0]) for side in sides)
     rows = _paired_rows(quantity, old, new, measured)
@@ -224,7 +224,9 @@ def paired_recalls(old: Sample, new: Sample) -> Differences:
         np.array([each.counted.recalls[classes] for each in side.each_run])
         for side, classes in ((old, np.arange(old.size)), (new, new_classes(old, new)))
     ]
-    allowance = Allowance.of(mean_sums(Codes(class_, old.size), units[record], moves, old.amounts[record]), by_run)
+    allowance = Allowance.of(
+        mean_sums(Codes(class_, old.size), units[record], moves, old.amounts[record]), by_run, units.repeats
+    )
     stretch = allowance.of_units
     fixed, broken = (Part(each.mass, each.squares * stretch, each.heaviest * stretch) for each in (fixed, broken))
     pooled = _paired_shares(mass.tp, fixed, broken, mass.support, squares * stretch)
