@@ -9,6 +9,7 @@ demo: .venv/.runtime pango
 	$(BIN)/unconfuse build configs/imbalanced.yaml
 	$(BIN)/unconfuse build configs/hunger.yaml
 	$(BIN)/unconfuse build configs/demo.yaml
+	$(BIN)/unconfuse build configs/voters.yaml
 	$(BIN)/unconfuse build configs/stakeholders.yaml
 	@echo "Open reports/imbalanced/report.html first."
 
@@ -45,13 +46,14 @@ pdfa: .venv/.runtime pango
 spark: .venv/.dev .venv/.spark
 	$(BIN)/pytest -q -m spark
 
-bench: .venv/.dev .venv-peers/.installed pango
+bench: .venv/.dev .venv-peers/.installed .venv-searchers/.installed pango
 	@$(BIN)/python -m compileall -q src
 	$(BIN)/python benchmarks/against_peers.py .venv-peers/bin/python
+	$(BIN)/python benchmarks/against_searchers.py .venv-searchers/bin/python
 	$(BIN)/python benchmarks/features.py
 
 simulate: .venv/.dev
-	for script in designs folds nights decisions alarms interval_coverage score_coverage task_coverage; do \
+	for script in designs folds nights decisions alarms interval_coverage score_coverage task_coverage weak_spots; do \
 		$(BIN)/python benchmarks/$$script.py || exit; done
 
 pango: .venv/.runtime
@@ -84,4 +86,9 @@ $(BIN)/pip:
 .venv-peers/.installed: benchmarks/peers/requirements.txt
 	$(PYTHON) -m venv .venv-peers
 	.venv-peers/bin/pip install -q -r $<
+	@touch $@
+
+.venv-searchers/.installed: benchmarks/peers/searchers.txt
+	$(PYTHON) -m venv .venv-searchers
+	.venv-searchers/bin/pip install -q -r $<
 	@touch $@

@@ -66,7 +66,8 @@ for (const section of document.querySelectorAll(".explorer")) {
   more.onclick = () => { most *= 4; update(); };
   table.tHead.addEventListener("click", update);  // after a sort
   // With a script only a few rows show at a time, so they need not be folded away.
-  details.replaceWith(make("p", {className: "facts"}, ...details.firstElementChild.childNodes, "."), form, status, table.parentNode, more);
+  details.querySelectorAll("summary span").forEach(count => count.remove());
+  details.replaceWith(form, status, table.parentNode, more, make("p", {className: "caption"}, ...details.firstElementChild.childNodes, "."));
   update();
 
   const anchor = section.id.replace(/-rows$/, ""), listedCells = new Set(mistakes.map(each => `${each.actual} ${each.predicted}`));

@@ -388,6 +388,7 @@ class Within(Record):
     column: str
     low: float | date | None
     high: float | date | None
+    under: float | None = omitted_if_absent()  # a rounder number than `high`, which the same rows lie below
     aspect: Aspect | None = omitted_if_absent()
 
 

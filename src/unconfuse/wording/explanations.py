@@ -8,6 +8,7 @@ from unconfuse.wording.messages import Where, finding
 from unconfuse.wording.numbers import count, exactly, percent, told_apart
 from unconfuse.wording.phrases import Noun, listed, long_date, plural, quoted, sentences, shortened
 
+_NOTABLE_LUCK = 0.02
 _DIFFERENT_MIX = 0.1  # by which the mix of classes moves the rate elsewhere, for that to be said
 
 
@@ -30,6 +31,8 @@ def condition_in_words(condition: Condition) -> str:
         return f"{column} is from {low or 0:02.0f}:00 to {23 if high is None else high:02.0f}:59"
     verb, unit = ("has", " characters") if condition.aspect == "length" else ("is", "")
     above, below = ("later", "earlier") if condition.aspect == "date" else ("more", "fewer" if unit else "less")
+    if condition.under is not None:
+        return f"{column} is {'' if low is None else f'from {_end(low)} to '}under {_end(condition.under)}"
     if low is not None and high is not None:
         return f"{column} {verb} {_end(low) if low == high else f'from {_end(low)} to {_end(high)}'}{unit}"
     if low is not None:
@@ -59,17 +62,17 @@ def _others(number: int) -> str | None:
 
 @finding("weak-spot")
 def weak_spot(noun: Noun, *, spot: WeakSpot, number: int) -> Words:
-    is_by_luck = spot.wrong / spot.total - (spot.rate.value or 0) >= 0.01
+    is_by_luck = spot.wrong / spot.total - (spot.rate.value or 0) >= _NOTABLE_LUCK
     return (
         f"The model does worse {where(spot)}.",
         sentences(
             f"There it got {count(spot.wrong)} of {noun(spot.total)} wrong {_against(spot)}.",
             is_by_luck and f"Part of that is luck: on new data, expect about {percent(spot.rate.value, 0)}.",
-            f"These {percent(spot.share_of_rows)} of the {noun.many} hold {percent(spot.share_of_mistakes)} of its "
-            "mistakes.",
+            f"That is {percent(spot.share_of_mistakes)} of its mistakes, in {percent(spot.share_of_rows)} of the "
+            f"{noun.many}.",
             _others(number),
         ),
-        f"Read some mistakes {where(spot)}, and check how well the training data covers such {noun.many}.",
+        f"Read some of the mistakes there, and check how well the training data covers such {noun.many}.",
     )
 
 
@@ -90,7 +93,7 @@ def drift(noun: Noun, *, fall: Fall, period: Period) -> Words:
     when = period_in_words(period, fall.start)
     return (
         f"The model got worse {when}, and has stayed so.",
-        f"Since then it got {_fallen(noun, fall)}. The overall figures mix the two.",
+        f"Since then it got {_fallen(noun, fall)}.",
         f"Find what changed {when}: the inputs, the labels or the model.",
     )
 

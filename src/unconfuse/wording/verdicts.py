@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from unconfuse.model.results import Finding
+from unconfuse.model.results import Finding, WeakSpot
+from unconfuse.wording.explanations import where
 from unconfuse.wording.findings import Bill, Majority, Words
 from unconfuse.wording.messages import ClassCount, Measure, Where, verdict
 from unconfuse.wording.numbers import count, percent, ratio, told_apart
@@ -59,7 +60,8 @@ class Lead:
     of_class: ClassCount | None = None
     where: Where | None = None
     figures: tuple[float, ...] = ()
-    title: str = ""  # of a finding
+    finding: Finding | None = None  # of a fall, or of this spot
+    spot: WeakSpot | None = None
 
     @property
     def is_flaw(self) -> bool:
@@ -83,8 +85,8 @@ class Lead:
                 return f"Most of the model's {quoted(own.name)} answers are false alarms."
             case "slice-gap":
                 return f"The model does worse {self.where}."
-            case "finding":
-                return self.title
+            case "finding" if self.finding:
+                return self.finding.title
             case "target":
                 return "The model misses its target."
             case "rare-class":
@@ -174,7 +176,9 @@ def skilled(
     of_runs = runs and f"These are means of {runs[0]} runs; more {lacking} would do most to make them surer."
     score = "perfect score" if is_perfect else "score this high"
     text = sentences(
-        not is_perfect and tally.in_words(noun, counted=lead.kind == "tally"),
+        f"{lead.finding.detail} Overall, {continued(tally.in_words(noun))}"
+        if lead.finding
+        else not is_perfect and tally.in_words(noun, counted=lead.kind == "tally"),
         detail.in_words(noun) if detail and not is_perfect else None,
         is_suspect and f"A {score} is rare, so check that no test data leaked into training.",
         bill.in_words(noun) if bill else figure,
@@ -188,6 +192,10 @@ def skilled(
         else f"a mistake in {one_in(1 - tally.right / tally.total)} {noun.many}"
     )
     title, act = lead.in_words(noun, tally), what_it_is_fit_for(noun, slips, is_suspect, lead.is_flaw or bool(reason))
+    if lead.spot:
+        act = f"Until that is fixed, check its answers {where(lead.spot)}."
+    elif lead.finding:
+        act = "Until the cause is found, go by the figures since then."
     return f"On average, {continued(title)}" if runs else title, text, act
 
 

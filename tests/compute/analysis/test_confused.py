@@ -35,6 +35,6 @@ def test_every_class_says_what_it_is_taken_for():
     predicted[:7], predicted[7:10], predicted[900:904] = 30, 31, 0
     results = evaluate(ACTUAL, predicted).results
     text = visible_text(report_html(results))
-    assert "0 taken for 30 (7), 31 (3) 90 of 100" in text and "92.8% 30 (7), 31 (3) 9 (4)" in text
+    assert "0 taken for 30 (7) 90 of 100" in text and "92.8% 30 (7), 31 (3) 9 (4)" in text
     (table,) = (each for each in documents(results, "csv") if each.name == "tables/classes.csv")
     assert table.content.decode().splitlines()[1].endswith('"30",7,"9",4')

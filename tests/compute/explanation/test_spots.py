@@ -5,14 +5,16 @@ import numpy as np
 import polars as pl
 import pytest
 from explained import answered, conditions, explained, rows
-from helpers import cli, report_html, severities, visible_text
+from helpers import ROOT, cli, report_html, severities, visible_text
 from scipy.stats import hypergeom
 
-from unconfuse import evaluate
+from unconfuse import evaluate, pipeline
 from unconfuse.compute.inference.scan import Trials, needed
 from unconfuse.compute.sample import Codes
+from unconfuse.config import loading
 from unconfuse.model.observations import Amounts
 from unconfuse.model.results import Results
+from unconfuse.run import Run
 from unconfuse.wording.explanations import where
 
 TABLET, IS_TABLET = pl.col("device") == "tablet", {"column": "device", "values": ["tablet"]}
@@ -59,6 +61,12 @@ def test_a_long_text_is_a_spot():
     texts = [" ".join(random.choice(["ab", "cd", "ef"], size)) for size in random.integers(20, 100, 3000)]
     (spot,) = explained(answered(rows(text=texts), pl.col("text").str.len_chars() > 250, rate=0.9)).weak_spots
     assert spot.conditions[0].aspect == "length" and spot.conditions[0].low in (249, 250, 251)
+
+
+def test_the_demo_finds_the_voters_who_stray_from_their_party():
+    results = pipeline.compute(loading.from_file(ROOT / "configs/voters.yaml"), Run())
+    assert "party is “Republican”" in results.verdict.title and "party is “Republican”" in results.verdict.next_step
+    assert all(spot.rate.low > spot.expected for spot in results.experiments[0].weak_spots)
 
 
 def test_spots_are_distinct_and_the_largest_comes_first():
@@ -131,7 +139,9 @@ def compared(old, new):
 
 def test_a_comparison_says_where_rows_broke_and_not_where_both_guess():
     old = answered(rows())
-    (spot,) = compared(old, new := answered(rows(), TABLET)).results.comparisons[0].weak_spots
+    results = compared(old, new := answered(rows(), TABLET)).results
+    (spot,) = results.comparisons[0].weak_spots
+    assert "Look first where device is “tablet”" in results.verdict.next_step
     assert (spot.wrong, spot.fixed, spot.share_of_mistakes) == ((old["predicted"] != new["predicted"]).sum(), 0, 1)
     assert (
         not compared(*(answered(rows(), TABLET, 0.5, seed=seed) for seed in (1, 2))).results.comparisons[0].weak_spots

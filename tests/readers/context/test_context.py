@@ -43,6 +43,7 @@ def test_what_few_rows_or_one_group_share_is_never_printed(project):
     people = rows(patient=number // 100, mail=[f"secret{each}" for each in number // 100])
     people = answered(people, pl.col("patient").is_in([1, 3, 7, 11, 13, 17, 19, 23]), 1.0, 0.01)
     assert "secret" not in explained(people, explain=["mail"]).model_dump_json()
+    assert "record" not in explained(people.with_columns(record=pl.col("patient") * 7 + 1000)).searched
     assert "is the group column" in project.refusal(people.write_csv(), "explain: [patient]")
     assert "no column `colour`" in project.refusal(settings="explain: colour")
 

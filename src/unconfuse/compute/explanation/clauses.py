@@ -105,6 +105,7 @@ def as_condition(attribute: Searched, clause: Clause) -> Condition:
         return OneOf(column=column, aspect=aspect, values=sorted(values, key=lambda value: value is None))
     if not isinstance(clause.codes, range):
         return OneOf(column=column, values=[None])
-    return Within(
-        column=column, aspect=aspect, low=attribute.lows[clause.codes[0]], high=attribute.highs[clause.codes[-1]]
-    )
+    first, last = clause.codes[0], clause.codes[-1]
+    high, after = attribute.highs[last], [*attribute.lows, None][last + 1]
+    under = after if isinstance(after, float) and len(repr(after)) < len(repr(high)) else None
+    return Within(column=column, aspect=aspect, low=attribute.lows[first], high=high, under=under)

@@ -1,6 +1,5 @@
 """Distinct weak spots. Each is sought among the cases that those before it leave."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +30,7 @@ class _Pick(NamedTuple):
     cases: Flags
     z: float
     cost: float
+    explains: float  # the mistakes beyond those expected, among the cases that were left
 
 
 def is_notable(rate: float, expected: float) -> bool:
@@ -41,7 +41,7 @@ def weak_spots(cases: Cases, cost: float) -> list[Found]:
     """`cost` is that of making other searches in the same report."""
     everyone = np.ones(len(cases), bool)
     picks = _distinct(cases.attributes, cases.mistakes, everyone, cost)
-    return _ranked([Found(_described(pick, cases.mistakes, pick.cases, cases), pick.cases) for pick in picks])
+    return _standing_alone([Found(_described(each, cases.mistakes, each.cases, cases), each.cases) for each in picks])
 
 
 def broken_spots(change: Change, cost: float) -> list[Found]:
@@ -60,23 +60,26 @@ def broken_spots(change: Change, cost: float) -> list[Found]:
             fixed = cases.experiment.rows.plain(np.maximum(-loss[pick.cases], 0) @ own.amounts.mass)
             spot = _described(pick, trials[shared], pick.cases[shared], cases)
             found.append(Found(spot.model_copy(update={"fixed": fixed}), pick.cases))
-    return _ranked(found)
+    return _standing_alone(found)
 
 
-def _ranked(found: list[Found]) -> list[Found]:
-    return sorted(found, key=lambda each: each.spot.total * each.spot.expected - each.spot.wrong)
+def _standing_alone(found: list[Found]) -> list[Found]:
+    """A spot may be weak only beside what the others leave, and no worse than the test set as a whole."""
+    return [each for each in found if is_notable(each.spot.rate.value or 0, each.spot.expected)]
 
 
-def _distinct(attributes: list[Searched], trials: Trials, among: Flags, cost: float) -> Iterator[_Pick]:
-    left = among.copy()
-    for _ in range(_MOST_SPOTS):
+def _distinct(attributes: list[Searched], trials: Trials, among: Flags, cost: float) -> list[_Pick]:
+    """Those that explain the most mistakes first."""
+    left, picks = among.copy(), list[_Pick]()
+    while len(picks) < _MOST_SPOTS:
         own = trials if left.all() else trials[left]
         if own.amounts.rows.sum() < 2 * FEWEST_ROWS or not own.totals[2] > 0:
-            return
+            break
         if not (pick := _clearest(Search(attributes, own, None if left.all() else np.flatnonzero(left)), cost)):
-            return
-        yield pick._replace(cases=pick.cases & among)
+            break
+        picks.append(pick._replace(cases=pick.cases & among))
         left &= ~pick.cases
+    return sorted(picks, key=lambda pick: -pick.explains)
 
 
 def _clearest(search: Search, cost: float) -> _Pick | None:
@@ -87,7 +90,9 @@ def _clearest(search: Search, cost: float) -> _Pick | None:
         bar = needed(price)
         if 2 * evidence[rule] > bar**2 and _is_a_spot(trials, inside) and (z := trials.z(inside)) > bar:
             conditions = [as_condition(search.attributes[clause.attribute], clause) for clause in in_order(rule)]
-            return _Pick(conditions, search.meeting(rule), z, price)
+            rate, expected = trials.rates(inside)
+            explains = (rate - expected) * trials.amounts.mass[inside].sum()
+            return _Pick(conditions, search.meeting(rule), z, price, explains)
     return None
 
 

@@ -19,7 +19,6 @@ _TOLERABLE_SHARE_OF_WEAK_CLASSES = 0.1
 _SLIGHT_SKILL = 0.2  # of the way from guessing to perfect
 _HARDLY_FOUND = 0.2
 _TOO_GOOD = 0.999
-_PLACED = ("drift", "weak-spot")  # findings that say when or where it fails
 _TOO_DEAR = "costlier-than-constant"
 _WITHOUT_ACCURACY = (_TOO_DEAR, "poor-threshold", "mostly-abstains")  # It would be a second yardstick there.
 
@@ -90,8 +89,7 @@ def _alarming(seen: Evidence, by_code: dict[str, Finding]) -> Verdict:
 def _skilled(seen: Evidence, by_code: dict[str, Finding], answered: Answered | None) -> Verdict:
     headline, is_too_dear = seen.result.headline, _TOO_DEAR in by_code
     lead = Lead("too-dear") if is_too_dear else _flaw(seen)
-    if not lead and (placed := next((each for code, each in by_code.items() if code in _PLACED), None)):
-        lead = Lead("finding", title=placed.title)
+    lead = lead or _when_or_where(seen, by_code)
     lead = lead or (Lead("target") if headline.meets_target is False else _achievement(seen))
     tempering = [each for code, each in by_code.items() if CHECKS[code].tempers]
     status: Status = "warning" if lead.is_flaw or tempering else "good"
@@ -124,12 +122,23 @@ def _skilled(seen: Evidence, by_code: dict[str, Finding], answered: Answered | N
             runs=(seen.result.n_runs, seen.result.metrics[headline.metric].from_runs or 0)
             if seen.result.n_runs
             else None,
-            detail=_detail(seen, lead.of_class if lead.kind in ("weak-class", "rare-class") else None),
+            detail=None
+            if lead.finding
+            else _detail(seen, lead.of_class if lead.kind in ("weak-class", "rare-class") else None),
             bill=seen.bill,
             headline=figure,
             reason=reason,
         )
+        if lead.finding:
+            return verdict.model_copy(update={"covers": [lead.finding.code]})
     return verdict.model_copy(update={"covers": [_TOO_DEAR] * is_too_dear})
+
+
+def _when_or_where(seen: Evidence, by_code: dict[str, Finding]) -> Lead | None:
+    if "drift" in by_code:
+        return Lead("finding", finding=by_code["drift"])
+    spots = seen.result.weak_spots
+    return Lead("finding", finding=by_code["weak-spot"], spot=spots[0]) if spots else None
 
 
 def _flaw(seen: Evidence) -> Lead | None:

@@ -132,7 +132,7 @@ def _roundest(lower: float, upper: float) -> float:
     """The number with the fewest digits in (lower, upper]."""
     coarsest = floor(log10(max(abs(lower), abs(upper)))) + 1
     candidates = (
-        round(floor(upper / 10.0**power) * 10.0**power, -power) for power in range(coarsest, coarsest - 16, -1)
+        round(floor(upper / 10.0**power + 1e-9) * 10.0**power, -power) for power in range(coarsest, coarsest - 16, -1)
     )
     return next((each for each in candidates if lower < each <= upper), upper)
 

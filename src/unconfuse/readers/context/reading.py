@@ -110,6 +110,8 @@ def _attributes(
     def read(named: tuple[str, pl.Series]) -> tuple[str, list[Searched] | None]:
         name, column = named
         own = column.head(cases)
+        if crowd.groups is not None and _numbers_the_groups(own, crowd.groups):
+            return name, []
         if not is_listed and (_numbers_the_rows(own) or not own.equals(column.tail(cases))):
             return name, []  # What differs between runs comes from the model.
         found = [each for each in attributes_of(own, name, crowd) if _varies(each)]
@@ -134,6 +136,15 @@ def _numbers_the_rows(column: pl.Series) -> bool:
     if numbers.has_nulls() or not numbers.is_unique().all():
         return False
     return numbers.is_sorted() or bool(np.ptp(numbers.to_numpy().astype(float)) < 10 * len(numbers))
+
+
+def _numbers_the_groups(column: pl.Series, groups: Ints) -> bool:
+    """A whole number of each group's own, which the end of a range would give away."""
+    if not (column.dtype.is_integer() or column.dtype == pl.String):
+        return False
+    numbers = column.cast(pl.Int64, strict=False)
+    pairs = pl.DataFrame({"number": numbers, "group": groups}).unique()
+    return not numbers.has_nulls() and pairs.height == numbers.n_unique() == pairs["group"].n_unique()
 
 
 def _varies(attribute: Searched) -> bool:

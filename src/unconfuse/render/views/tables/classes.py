@@ -20,8 +20,8 @@ MixUps = defaultdict[str, list[tuple[str, float]]]
 class ClassRow:
     name: str
     result: ClassResult
-    taken_for: str = ""
-    taken_from: str = ""  # the classes that are taken for it
+    taken_for: tuple[str, ...] = ()
+    taken_from: tuple[str, ...] = ()  # the classes that are taken for it
 
     @property
     def gauge(self) -> Gauge | None:
@@ -50,8 +50,8 @@ def mix_ups(experiment: ExperimentResult) -> tuple[MixUps, MixUps]:
     return sides
 
 
-def _in_words(others: list[tuple[str, float]]) -> str:
-    return ", ".join(f"{shortened(name, _LONG_NAME)} ({count(amount)})" for name, amount in others)
+def _in_words(others: list[tuple[str, float]]) -> tuple[str, ...]:
+    return tuple(f"{shortened(name, _LONG_NAME)} ({count(amount)})" for name, amount in others)
 
 
 def class_table(experiment: ExperimentResult, room_for_longer_list: int) -> ClassTable:
