@@ -1,6 +1,5 @@
 """Measure false alarms and power of the weak spots and the timeline. Usage: weak_spots.py [TRIALS [SEED [PART...]]]"""
 
-import secrets
 import sys
 
 import numpy as np
@@ -146,7 +145,7 @@ def falls(trials, random):
 
 if __name__ == "__main__":
     trials = int(sys.argv[1]) if len(sys.argv) > 1 else 200
-    seed = int(sys.argv[2]) if len(sys.argv) > 2 else secrets.randbelow(10**6)
+    seed = int(sys.argv[2]) if len(sys.argv) > 2 else 2026
     print(f"Seed {seed}, {trials} trials.")
     for number, part in enumerate((noise, spots, rates, comparisons, falls)):
         if part.__name__ in (sys.argv[3:] or [part.__name__]):

@@ -101,25 +101,30 @@ class Trials:
         )
         return float(np.clip(divide(shared, most, 0.0), 0, 1))
 
+    @cached_property
+    def _parts(self) -> tuple[Floats, Floats]:
+        """Each case's excess, mass, squared weight, mistakes and variance, and their totals."""
+        mass, squares = self.amounts.mass, self.amounts.squares
+        parts = np.array([self.residual * mass, mass, squares, self.outcome * mass, self.spread * squares])
+        return parts, parts.sum(axis=1)
+
     def evidence(self, inside: Flags) -> float:
         """By the stronger of Bennett's and Hoeffding's bounds on each side, stretched by how alike groups are."""
-        amounts, evidence = self.amounts, 0.0
-        excess = float((self.residual * amounts.mass)[inside].sum())
-        if excess <= _TINY or inside.all():
+        amounts, (parts, totals), evidence = self.amounts, self._parts, 0.0
+        own = parts.take(np.flatnonzero(inside), axis=1).sum(axis=1)
+        if (excess := own[0]) <= _TINY or inside.all():
             return 0.0
-        for side, sign in ((inside, 1), (~inside, -1)):
-            mass, squares = amounts.mass[side].sum(), amounts.squares[side].sum()
-            rate, weight = (self.outcome * amounts.mass)[side].sum() / mass, squares / mass
-            variance = (self.spread * amounts.squares)[side].sum()
+        for (_, mass, squares, wrong, variance), sign in ((own, 1), (np.maximum(totals - own, _TINY), -1)):
+            rate, weight = wrong / mass, squares / mass
             evidence += max(
                 float(bennett(excess / weight, variance / weight**2)),
                 mass / weight * _divergence(rate, rate - sign * excess / mass),
             )
         if not self.groups:
             return evidence
-        parts = self._contrast(inside) * np.sqrt(self.spread)
-        together = (sum_by(self.groups.codes, self.groups.size, parts * amounts.mass) ** 2).sum()
-        return evidence / max(1 + self._likeness * (float(divide(together, parts**2 @ amounts.squares, 1.0)) - 1), 1)
+        shares = self._contrast(inside) * np.sqrt(self.spread)
+        together = (sum_by(self.groups.codes, self.groups.size, shares * amounts.mass) ** 2).sum()
+        return evidence / max(1 + self._likeness * (float(divide(together, shares**2 @ amounts.squares, 1.0)) - 1), 1)
 
     def _allowance(self, pull: Floats, size: Floats) -> tuple[float, Allowance]:
         """The variance of a sum of pulls for independent rows, and what the groups or weights do to it."""
