@@ -21,7 +21,7 @@ def test_a_good_verdict_leads_with_a_count_that_does_not_mislead(matrix, title, 
 
 def test_a_gate_on_each_class_names_the_worst_first():
     results = several([[70, 30, 0], [0, 90, 10], [40, 0, 60]], gates=[{"metric": "recall", "class": "*", "min": 0.8}])
-    expected = "Recall of “2” is 60.0%, under the limit of 80.0%. It also fails for “0” (70.0%)."
+    expected = "Recall of “2” is 60.0%, short of the required 80.0%. It also fails for “0” (70.0%)."
     assert results.gates[0].message == expected
 
 

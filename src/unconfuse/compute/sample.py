@@ -103,7 +103,14 @@ class Sample:
     @cached_property
     def condensed(self) -> Sample:
         """The fewest records that give a matrix metric the same value and interval."""
-        return self if self.task.multilabel else self._merged(self.design)
+        if self.task.multilabel:
+            return self
+        if self.stretch:
+            cells = self.stretch.original.counted
+            return replace(
+                cells, amounts=cells.amounts.stretched(self.stretch.factor), stretch=self.stretch
+            ).as_counted()
+        return self._merged(self.design)
 
     @cached_property
     def counted(self) -> Sample:
@@ -139,6 +146,10 @@ class Sample:
             return replace(own, amounts=amounts, design=replace(own.design, runs=None))
 
         return [alone(self[runs.codes == run]) for run in range(runs.size)]
+
+    @property
+    def unstretched(self) -> Sample:
+        return self.stretch.original if self.stretch else self
 
     @property
     def is_plain(self) -> bool:
@@ -231,9 +242,12 @@ class Sample:
 
     def once(self, work: Callable[[Sample], T]) -> T:
         """For work that several metrics share, such as sorting the scores."""
-        if work not in self._remembered:
-            self._remembered[work] = work(self)
-        return cast(T, self._remembered[work])
+        return self.once_for(work, lambda: work(self))
+
+    def once_for(self, key: object, work: Callable[[], T]) -> T:
+        if key not in self._remembered:
+            self._remembered[key] = work()
+        return cast(T, self._remembered[key])
 
     def plain(self, amounts: Floats | float) -> Any:
         """As Python numbers, which are whole unless there are weights or runs."""

@@ -78,6 +78,11 @@ class Amounts:
         """As if each record occurred so many times."""
         return self._each(lambda values: values * copies)
 
+    def stretched(self, factor: float) -> Amounts:
+        """With each record's variance multiplied."""
+        squares = np.broadcast_to(float(factor), len(self.rows)) if self.one_each else self.squares * factor
+        return Amounts(self.rows, self.mass, squares)
+
     def scaled(self, factors: Floats) -> Amounts:
         return Amounts(self.rows, self.mass * factors, self.squares * factors**2)
 

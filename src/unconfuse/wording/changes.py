@@ -50,7 +50,7 @@ class Move:
         subject = (
             self.metric.lower if self.class_name is None else f"the share of {quoted(self.class_name)} that it finds"
         )
-        scope = "at the baseline's mix, " if at_mix else f"{self.where}, " if self.where else ""
+        scope = "given the same mix of cases, " if at_mix else f"{self.where}, " if self.where else ""
         before, after = self.metric.apart(self.before, self.after)
         movement = (
             f"stayed at {after}" if before == after else f"{'rose' if self.after > self.before else 'fell'} {self.span}"
@@ -126,7 +126,7 @@ def class_regression(
     whither = None
     if goes_to:
         how_many = "All" if goes_to[1] == 1 else "Most" if goes_to[1] > 0.5 else "Many"
-        whither = f"{how_many} that it lost now go to {quoted(goes_to[0])}."
+        whither = f"{how_many} of the newly missed are taken for {quoted(goes_to[0])}."
     also = [f"{quoted(str(each.class_name))} ({change(each.after - each.before, 'share')} points)" for each in others]
     return (
         f"{sides} {'got worse at' if now.found else 'stopped'} finding {quoted(now.name)}.",
@@ -162,7 +162,7 @@ def score_regression(_: Noun, *, sides: Sides, aspect: str, moves: list[Move]) -
         f"The scores of {sides} {aspect} worse than those of {sides.baseline}.",
         sentences(
             *(f"{each.in_words()}." for each in moves),
-            "That hurts any other threshold, and anyone who reads the scores.",
+            "That matters if you use the scores, or ever move the threshold.",
         ),
         sides.with_accepting("Check the model's scores before relying on more than its answers."),
     )

@@ -20,22 +20,21 @@ class Scope:
     runs: tuple[int, int]
     is_nightly: bool
     is_paired: bool
+    groups: tuple[int, Noun] | None = None
+    on_its_own_mix: str | None = None  # the candidate's headline, where it was tested at the baseline's mix
 
     def in_words(self, noun: Noun, is_a_difference: bool) -> str:
-        rows = (
-            self.left_out
-            and f"This is on the {noun.rows(self.shared)} that both have, leaving out {count(self.left_out)}."
-        )
-        if max(self.runs) > 1:
-            runs = (
-                f"{self.runs[0]} runs each"
-                if self.runs[0] == self.runs[1]
-                else f"{plural(self.runs[1], 'run')} against {self.runs[0]}"
-            )
-            return sentences(rows or None, f"The figures are means, of {runs}.")
+        old, new = self.runs
+        runs = f"{old} training runs of each" if old == new else f"{plural(new, 'training run')} against {old}"
         return sentences(
-            rows or None,
-            is_a_difference and not self.is_nightly and "This is about these two models, not their training recipes.",
+            self.on_its_own_mix and f"On its own test, which has another mix, it has {self.on_its_own_mix}.",
+            self.left_out > 0
+            and f"This is on the {noun.rows(self.shared)} that both have, leaving out {count(self.left_out)}.",
+            f"This averages {runs}."
+            if max(self.runs) > 1
+            else is_a_difference
+            and not self.is_nightly
+            and "This is about these two models; training them again could change it.",
         )
 
 
@@ -46,7 +45,7 @@ def _weak_point(finding: Finding | None) -> str | None:
 def _keep(sides: Sides) -> str:
     if sides.is_nightly:
         return "Keep the earlier model in use until the cause is found."
-    return f"Keep {sides.baseline}; do not switch to {sides}."
+    return f"Keep {sides.baseline}."
 
 
 def with_spot(act: str, noun: Noun, spot: WeakSpot) -> str:
@@ -55,6 +54,12 @@ def with_spot(act: str, noun: Noun, spot: WeakSpot) -> str:
         f"{act} Look first {where(spot)}: it broke {count(spot.wrong)} of the {noun(spot.total)} there, {share} of "
         "what it broke."
     )
+
+
+def _switch_if(sides: Sides, is_grave: bool, condition: str) -> str:
+    if is_grave:
+        return f"Keep {'the earlier model' if sides.is_nightly else sides.baseline}, unless {condition}."
+    return f"{'Use the new model' if sides.is_nightly else f'Switch to {sides}'} only if {condition}."
 
 
 @verdict("better")
@@ -83,16 +88,17 @@ def worse(
         )
     is_noise = overall and not overall.beyond_noise and overall.before != overall.after
     total = (
-        f"Overall, {continued(overall.in_words(at_mix))}{', which is within noise' if is_noise else ''}."
+        f"Overall, {continued(overall.in_words(at_mix))}{', which alone could be chance' * bool(is_noise)}."
         if overall
         else None
     )
-    text = sentences(finding.detail, total, scope.in_words(noun, True))
+    gain = f"{flattering.in_words()}." if flattering and flattering != overall else None
+    text = sentences(finding.detail, gain, total, scope.in_words(noun, True))
     return title, text, _keep(sides)
 
 
 @verdict("priced-trade-off")
-def priced_trade_off(noun: Noun, *, sides: Sides, exchange: Exchange, scope: Scope) -> Words:
+def priced_trade_off(noun: Noun, *, sides: Sides, exchange: Exchange, is_grave: bool, scope: Scope) -> Words:
     positive, is_bolder = quoted(exchange.positive), exchange.found > 0
     alarm = "false alarm" if exchange.negative is None else f"missed {quoted(exchange.negative)}"
     alarms = f"{alarm}s" if exchange.negative is None else f"{alarm} {noun.many}"
@@ -109,36 +115,47 @@ def priced_trade_off(noun: Noun, *, sides: Sides, exchange: Exchange, scope: Sco
         if exchange.prevalence is None
         else f" in every 1,000, with {percent(exchange.prevalence)} positives in production"
     )
-    act = "Use the new model" if sides.is_nightly else f"Switch to {sides}"
+    swap = (
+        f"It finds {found} more, but has {raised} more {alarms}"
+        if is_bolder
+        else f"It has {raised} fewer {alarms}, but misses {found} more"
+    )
+    miss, false_alarms = f"one missed {positive} {noun.one}", f"{price} {alarm if price == '1' else alarms}"
+    condition = f"{miss} costs more than {false_alarms}" if is_bolder else f"{false_alarms} cost more than {miss}"
     return (
         f"{sides} finds {more} {positive} {noun.many} than {sides.baseline}, with {more} {alarms}.",
-        sentences(
-            f"It finds {found} {more}, for {raised} {more} {alarms}{where}. Which is better depends on what each "
-            "mistake costs.",
-            scope.in_words(noun, True),
-        ),
-        f"{act} only if one missed {positive} {noun.one} costs {'more' if is_bolder else 'less'} than {price} "
-        f"{alarm if price == '1' else alarms}.",
+        sentences(f"{swap}{where}.", scope.in_words(noun, True)),
+        _switch_if(sides, is_grave, condition),
     )
 
 
 @verdict("trade-off")
-def trade_off(noun: Noun, *, sides: Sides, gain: Move, loss: Move, at_mix: bool, scope: Scope) -> Words:
+def trade_off(noun: Noun, *, sides: Sides, gain: Move, loss: Move, at_mix: bool, is_grave: bool, scope: Scope) -> Words:
     moves = (f"{each.in_words(at_mix and not each.where)}." for each in (gain, loss))
-    act = "Use the new model" if sides.is_nightly else f"Switch to {sides}"
     return (
         f"{sides} is better than {sides.baseline} {gain.respect}, but worse {loss.respect}.",
         sentences(*moves, "Both are more than chance explains.", scope.in_words(noun, True)),
-        f"{act} only if that gain is worth more to you than the loss {loss.respect}.",
+        _switch_if(sides, is_grave, "that gain is worth more to you than that loss"),
     )
 
 
 @verdict("equivalent")
 def equivalent(
-    noun: Noun, *, sides: Sides, move: Move, at_mix: bool, margin: float, but: Finding | None, scope: Scope
+    noun: Noun,
+    *,
+    sides: Sides,
+    move: Move,
+    at_mix: bool,
+    margin: float,
+    is_chosen: bool,
+    but: Finding | None,
+    scope: Scope,
 ) -> Words:
+    size = gap(margin, move.metric.unit)
+    too_small = f"the {size} that the team set as mattering" if is_chosen else f"{size}, too small to matter"
     text = (
-        f"{move.in_words(at_mix)}. Any real difference is under {gap(margin, move.metric.unit)}, too small to matter."
+        f"{move.in_words(at_mix)}. {'That is real, but' if move.beyond_noise else 'Any real difference is'} under "
+        f"{too_small}."
     )
     return (
         f"{sides} is as good as {sides.baseline}.",
@@ -174,6 +191,9 @@ def inconclusive(
     else:
         doubt = "That is too little to rule out chance."
     more_rows = rows_needed and f"test on about {noun.rows(rows_needed)} ({count(rows_needed - scope.shared)} more)"
+    if rows_needed and scope.groups:  # More rows from the same groups would settle little.
+        groups = round(scope.groups[0] * rows_needed / scope.shared)
+        more_rows = f"test on about {scope.groups[1].rows(groups)} ({count(groups - scope.groups[0])} more)"
     settle = (
         f"train more runs of each, since more {noun.many} would help little"
         if needs_runs

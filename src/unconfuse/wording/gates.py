@@ -50,7 +50,9 @@ class Reading:
         if self.subject is None:
             return _FIXED.get(self.code, self.about), ""
         metric, part = self.subject.metric, self.subject.narrowing("for")
-        scope = {"shared rows": "on the rows that both have,", "mix": "at the baseline's mix,", None: ""}[self.scope]
+        scope = {"shared rows": "on the rows that both have,", "mix": "given the same mix of cases,", None: ""}[
+            self.scope
+        ]
         subject = capitalised(sentences(scope, metric.lower, self.subject.narrowing("of")))
         if self.value is None:
             return f"{subject} is undefined{f', as {self.about}' if self.about else ''}.", f"{part} (undefined)"
@@ -70,7 +72,8 @@ class Reading:
                 f"{part} (could be {bound})",
             )
         value, limit = metric.apart(self.value, self.limit)
-        return f"{subject} is {value}, {self.code} the limit of {limit}.", f"{part} ({value})"
+        broken = "short of the required" if self.code == "under" else "over the allowed"
+        return f"{subject} is {value}, {broken} {limit}.", f"{part} ({value})"
 
 
 def message(*, readings: list[Reading], number: int, failed: bool) -> str:

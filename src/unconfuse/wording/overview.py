@@ -32,6 +32,10 @@ class Part:
     def named(self) -> str:
         return f"For {quoted(self.name)}, {continued(self.title)}"
 
+    @property
+    def aside(self) -> str:
+        return f"On its own, {quoted(self.name)} has a fault: {continued(self.title)}"
+
 
 @dataclass(frozen=True)
 class Race:
@@ -79,13 +83,14 @@ def quiet(_: Noun, *, own: Part, others: int, metric: Measure, value: float | No
 
 
 @verdict("change")
-def change(_: Noun, *, comparison: Part, caveat: Part | None, also_fell: list[str], also_critical: list[str]) -> Words:
+def change(_: Noun, *, comparison: Part, caveat: Part | None, also_fell: list[str], also_critical: list[Part]) -> Words:
     text = sentences(
         comparison.text,
-        caveat.named if caveat else None,
+        caveat.aside if caveat else None,
         bool(also_fell) and f"{names(also_fell, 3)} also fell.",
-        bool(also_critical)
-        and f"{names(also_critical, 3)} {'has' if len(also_critical) == 1 else 'have'} a critical problem.",
+        also_critical[0].aside if also_critical else None,
+        len(also_critical) > 1
+        and f"There is a critical problem in {names((each.name for each in also_critical[1:]), 3)} too.",
     )
     return comparison.title, text, comparison.next_step
 
@@ -107,7 +112,7 @@ def race(noun: Noun, *, race: Race, caveat: Part | None) -> Words:
         title = f"{leader} leads, but that could be luck."
         act = f"If you must choose now, take {leader}. To be sure, {more}."
     act = f"Choose {leader} only if you can accept its weak point." if race.flaw else act
-    return title, sentences(race.summary, caveat.named if caveat else None), act
+    return title, sentences(race.summary, caveat.aside if caveat else None), act
 
 
 @verdict("experiments")
@@ -169,7 +174,7 @@ def held_back(failing: list[str]) -> str:
 
 
 def set_aside(faulty: Part) -> str:
-    return f"{quoted(faulty.name)}, which lost, has a critical problem: {continued(faulty.title)}"
+    return f"One reason not to use {quoted(faulty.name)}: {continued(faulty.title)}"
 
 
 def also_unread(number: int) -> str:

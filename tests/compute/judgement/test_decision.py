@@ -81,7 +81,7 @@ def contest(rights, **config):
 def test_a_contest_names_the_best_and_its_losers_are_no_incident():
     results = contest([900, 500, 905, 910])
     assert results.verdict.status == "good" and results.verdict.title == "“d”, “c” and “a” are level at the top."
-    assert 0.9 < results.leaderboards[0].expected < 0.91 and "“b”, which lost" in results.verdict.text
+    assert 0.9 < results.leaderboards[0].expected < 0.91 and "not to use “b”" in results.verdict.text
     assert contest([900, 800, 950]).verdict.next_step == "Choose “c”."
     assert contest([900, 800, 950], baseline="a").verdict.status == "critical"
 

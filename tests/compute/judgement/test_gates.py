@@ -84,7 +84,7 @@ def test_a_failed_gate_gives_status_1_with_everything_written(project):
     assert (run.returncode, suite.get("tests"), suite.get("failures")) == (1, "2", "1")
     assert (
         "Gate failed" in (folder / "report.html").read_text()
-        and "under the limit of 85.0%" in (folder / "summary.md").read_text()
+        and "short of the required 85.0%" in (folder / "summary.md").read_text()
     )
     assert (folder / "tables/new-matrix.csv").read_text("utf-8-sig").splitlines()[1:] == ['"0",197,3', '"1",40,160']
 

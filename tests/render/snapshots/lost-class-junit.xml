@@ -4,13 +4,13 @@
     <properties>
       <property name="status" value="critical" />
       <property name="verdict" value="Accuracy rose, but “new” stopped finding “legal”." />
-      <property name="next_step" value="Keep “old”; do not switch to “new”." />
+      <property name="next_step" value="Keep “old”." />
     </properties>
     <testcase classname="old" name="Recall of “legal” must be at least 70.0%" time="0">
       <system-out>Recall of “legal” is 90.0%.</system-out>
     </testcase>
     <testcase classname="new" name="Recall of “legal” must be at least 70.0%" time="0">
-      <failure message="Recall of “legal” is 0%, under the limit of 70.0%.">Recall of “legal” is 0%, under the limit of 70.0%.</failure>
+      <failure message="Recall of “legal” is 0%, short of the required 70.0%.">Recall of “legal” is 0%, short of the required 70.0%.</failure>
     </testcase>
   </testsuite>
 </testsuites>

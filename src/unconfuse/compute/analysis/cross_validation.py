@@ -15,7 +15,7 @@ from unconfuse.model.observations import Floats, mixed, sum_by
 
 _FOLDS = 5
 _TWO_SIDED_RISK = 0.2
-_TOO_MANY_TO_FLATTER = 10_000  # rows in the smaller class
+_TOO_MANY_TO_FLATTER = 10_000  # rows, and units, in the smaller class
 
 
 def _merit(rows: Sample, positive: int, tp: Floats, fp: Floats, totals: tuple[float, float]) -> Floats:
@@ -30,10 +30,19 @@ def _merit(rows: Sample, positive: int, tp: Floats, fp: Floats, totals: tuple[fl
     return np.asarray((miss - hit) * tp - (alarm - cleared) * fp)
 
 
+def _units_by_class(rows: Sample) -> list[int]:
+    few = rows.condensed
+    if not few.design.units:
+        return []
+    return [
+        len(np.flatnonzero(np.bincount(few.design.units.codes[few.outcomes.members(each)]))) for each in few.present
+    ]
+
+
 def gain_holds_up(rows: Sample, positive: int, ranking: Ranking) -> bool:
     """Each fold is answered with the best threshold of the others, and those answers are tested against today's."""
     units, scores = rows.design.units, rows.scores.score
-    if scores is None or (min(ranking.sizes) >= _TOO_MANY_TO_FLATTER and not units):
+    if scores is None or min(*ranking.sizes, *_units_by_class(rows)) >= _TOO_MANY_TO_FLATTER:
         return True
     unit = units.codes if units else np.arange(len(scores))
     fold = (mixed(unit.astype(np.uint64) + np.uint64(1)) % np.uint64(_FOLDS)).astype(np.int32)

@@ -21,11 +21,14 @@ from unconfuse.threads import in_threads
 
 MANY = 1e9  # degrees of freedom
 _TRAINING = 2  # times the variance between repeats. Stumps, nearest neighbours and centroids need 0.4 to 2.1.
+_PLENTY = 2_000  # of them, for which one term of t's series is right to a millionth
 _SLAB = 1 << 18
 
 
 def widening(df: Floats | float) -> Floats:
     """Of an interval, from z to t."""
+    if np.all(np.asarray(df) >= _PLENTY):  # Loading scipy would take longer than all the rest.
+        return np.asarray(1 + (Z * Z + 1) / 4 / np.asarray(df))
     from scipy.special import stdtrit
 
     return np.asarray(stdtrit(df, 1 - ALPHA / 2) / Z)
@@ -190,46 +193,64 @@ def _classes_in_units(sample: Sample) -> tuple[Ints, Ints, Amounts]:
     return unit, class_, held
 
 
-def mean_sums(
-    figure: Codes, unit: Codes, values: Floats, amounts: Amounts, others: tuple[Floats, float] | None = None
-) -> UnitSums:
-    """Of several figures, each the mean of some records' values.
-
-    `others` is for a figure that covers nearly every row, so that only the exceptions are listed: each unit's mass,
-    and the squared weight of all rows. The rows that are not listed then count, with a value of 0. A listed record
-    with the value NaN does not count.
-    """
+def mean_sums(figure: Codes, unit: Codes, values: Floats, amounts: Amounts) -> UnitSums:
+    """Of several figures, each the mean of some records' values."""
     key, entry = _numbered(figure.codes.astype(np.int64) * unit.size + unit.codes, figure.size * unit.size)
-    of_figure, of_unit = np.divmod(key, unit.size)
-    counts = ~np.isnan(values)
-    values = np.where(counts, values, 0.0)
+    top, size = sum_by(entry, len(key), values * amounts.mass), sum_by(entry, len(key), amounts.mass)
+    squares = [sum_by(figure.codes, figure.size, values**power * amounts.squares) for power in range(3)]
+    return _centred(key // unit.size, top, size, 1.0, squares)
 
-    def by_figure(each: Floats) -> Floats:
-        return sum_by(figure.codes, figure.size, each)
 
-    top, size = (sum_by(entry, len(key), each * amounts.mass) for each in (values, counts))
-    size_squares, alike = by_figure(counts * amounts.squares), np.ones(len(key))
-    if others:
-        unit_mass, all_squares = others
-        size += unit_mass[of_unit] - sum_by(entry, len(key), amounts.mass)
-        size_squares += all_squares - by_figure(amounts.squares)
-        mass, squares = (
-            np.maximum((unit_mass**power).sum() - sum_by(of_figure, figure.size, unit_mass[of_unit] ** power), 0)
-            for power in (1, 2)
-        )
-        one = divide(squares, mass, 0.0) * (mass > unit_mass.sum() * 1e-12)  # The untouched units, as equal ones.
-        of_figure, top = np.append(of_figure, np.arange(figure.size)), np.append(top, np.zeros(figure.size))
-        size, alike = np.append(size, one), np.append(alike, divide(mass, one, 0.0))
-    total = sum_by(of_figure, figure.size, size * alike)
-    mean = divide(sum_by(of_figure, figure.size, top), total, 0.0)
-    weighed = values * amounts.squares
-    first, second = by_figure(weighed), by_figure(weighed * values)
+def _centred(figure: Ints, top: Floats, size: Floats, alike: Floats | float, squares: list[Floats]) -> UnitSums:
+    """`squares` has each figure's sums of the squared weight times the values' powers 0, 1 and 2."""
+    (size_squares, first, second), figures = squares, len(squares[0])
+    total = sum_by(figure, figures, size * alike)
+    mean = divide(sum_by(figure, figures, top), total, 0.0)
     variance = np.maximum(second - 2 * mean * first + mean**2 * size_squares, 0) * (second > 0)
     variance *= variance > second * 1e-12
-    events = divide(variance * total**2, size_squares**2, 0.0)
-    scale = divide(1, total, 0.0)
-    pull = (top - mean[of_figure] * size) * scale[of_figure]
-    return UnitSums(of_figure, pull, size, alike, variance * scale**2, size_squares, events)
+    events, scale = divide(variance * total**2, size_squares**2, 0.0), divide(1, total, 0.0)
+    return UnitSums(
+        figure, (top - mean[figure] * size) * scale[figure], size, alike, variance * scale**2, size_squares, events
+    )
+
+
+@shared
+def _unit_tables(sample: Sample) -> tuple[Ints, Ints, Floats]:
+    """Each class and unit that meet, and the mass of their hits, misses and false alarms."""
+    units, (record, class_, actual, predicted) = sample.design.units, sample.outcomes.entries
+    assert units
+    key, entry = _numbered(class_.astype(np.int64) * units.size + units.codes[record], sample.size * units.size)
+    entry += len(key) * (2 * ~actual + ~predicted)
+    class_, unit = np.divmod(key, units.size)
+    return (
+        class_,
+        unit,
+        np.bincount(entry, sample.amounts.mass[record], 3 * len(key)).astype(float, copy=False).reshape(3, -1),
+    )
+
+
+def class_sums(sample: Sample, is_hit: Floats, is_within: Floats) -> UnitSums:
+    """Of a share in each class's table. The flags are for its hits, misses, false alarms and true negatives."""
+    (class_, unit, mass), units, squares = _unit_tables(sample), sample.design.units, sample.counted.squares
+    assert units
+    counts = np.abs(is_hit - is_hit[3])[:3] * is_within[:3]  # Measured from a true negative, those need no entry.
+    by_kind = np.array([squares.tp, squares.fn, squares.fp])
+    top, top_squares = counts @ mass, counts @ by_kind
+    if not is_within[3]:
+        return _centred(class_, top, is_within[:3] @ mass, 1.0, [is_within[:3] @ by_kind, top_squares, top_squares])
+    unit_mass, outside = sum_by(units.codes, units.size, sample.amounts.mass), 1 - is_within[:3]
+    rest, rest_squares = (
+        np.maximum((unit_mass**power).sum() - sum_by(class_, sample.size, unit_mass[unit] ** power), 0)
+        for power in (1, 2)
+    )
+    one = divide(rest_squares, rest, 0.0) * (rest > unit_mass.sum() * 1e-12)  # The untouched units, as equal ones.
+    return _centred(
+        np.append(class_, np.arange(sample.size)),
+        np.append(top, np.zeros(sample.size)),
+        np.append(unit_mass[unit] - outside @ mass, one),
+        np.append(np.ones(len(class_)), divide(rest, one, 0.0)),
+        [sample.counted.amounts.squares.sum() - outside @ by_kind, top_squares, top_squares],
+    )
 
 
 def _numbered(keys: Ints, space: int) -> tuple[Ints, Ints]:
@@ -244,16 +265,12 @@ def _numbered(keys: Ints, space: int) -> tuple[Ints, Ints]:
 @shared
 def clumps(sample: Sample) -> Floats:
     """For each class, how many of its rows a typical unit holds."""
-    units, (record, class_, _) = sample.design.units, sample.outcomes.truths
-    assert units
-    sums = mean_sums(Codes(class_, sample.size), units[record], np.zeros(len(record)), sample.amounts[record])
-    return divide(sums.total(sums.size**2), sums.size_squares, 1.0)
+    class_, _, mass = _unit_tables(sample)
+    return divide(sum_by(class_, sample.size, (mass[0] + mass[1]) ** 2), sample.counted.squares.support, 1.0)
 
 
 def stretched(sample: Sample, factor: float, clump_sizes: Floats | None = None) -> Sample:
     """Independent rows that vary as much as the design makes these vary."""
-    amounts = Amounts(sample.amounts.rows, sample.amounts.mass, sample.amounts.squares * factor)
     further = np.ones(sample.size) if clump_sizes is None else np.maximum(clump_sizes / factor, 1)
-    return replace(
-        sample, amounts=amounts, design=Design(strata=sample.design.strata), stretch=Stretch(factor, sample, further)
-    )
+    design, stretch = Design(strata=sample.design.strata), Stretch(factor, sample, further)
+    return replace(sample, amounts=sample.amounts.stretched(factor), design=design, stretch=stretch)

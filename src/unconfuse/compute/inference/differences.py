@@ -179,7 +179,7 @@ def _paired_measurements(
     if (
         amounts.weighted or quantity.estimator.has_a_long_tail
     ):  # A few heavy rows skew a difference, but are too few to shorten its other side.
-        down, up = np.maximum((down, up), change.distances(amounts))
+        down, up = np.maximum((down, up), change.distances(*change.moments(amounts)))
     least = 0.0 if down or up else unseen_share(float(effective_size(amounts.mass.sum(), amounts.squares.sum())))
     return _from_distances(old.value, new.value, max(down, least), max(up, least), quantity.largest_difference).each()[
         0

@@ -58,7 +58,8 @@ class Estimator(ABC):
         return None
 
     def bounds(self, sample: Sample) -> tuple[float, float]:
-        return bounds_of(self.measure(sample), sample)
+        measurement = self.measure(sample)
+        return bounds_of(measurement, measurement.moments(sample.amounts), sample.counted.effective_n)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,9 +86,9 @@ class Quantity:
         return rows if self.needs_rows else rows.condensed
 
 
-def bounds_of(measurement: Measurement, sample: Sample) -> tuple[float, float]:
-    down, up = measurement.distances(sample.amounts)
-    least = 0.0 if down or up else unseen_share(sample.effective_n)
+def bounds_of(measurement: Measurement, moments: tuple[float, float], size: float) -> tuple[float, float]:
+    down, up = measurement.distances(*moments)
+    least = 0.0 if down or up else unseen_share(size)
     return measurement.value - max(down, least), measurement.value + max(up, least)
 
 

@@ -6,7 +6,7 @@ from math import isnan
 import numpy as np
 
 from unconfuse.compute.arithmetic import divide, effective_size, mean_where_defined
-from unconfuse.compute.inference.design import Allowance, clumps, mean_sums, pull_sums, stretched
+from unconfuse.compute.inference.design import Allowance, class_sums, clumps, mean_sums, pull_sums, stretched
 from unconfuse.compute.inference.estimators import ONE_OF_EACH, Estimator, OneClass, Quantity
 from unconfuse.compute.inference.measurement import Measurement
 from unconfuse.compute.inference.ranking import rankings
@@ -16,7 +16,7 @@ from unconfuse.compute.inference.shares import Z, proportion_bounds
 from unconfuse.compute.inference.weights import heaviest
 from unconfuse.compute.outcomes import Quadrants
 from unconfuse.compute.sample import Codes, Design, Sample
-from unconfuse.model.observations import Floats, sum_by
+from unconfuse.model.observations import Floats
 from unconfuse.model.results import Estimate, ExperimentResult
 
 Intervals = tuple[Floats, Floats, Floats]  # values, low and high, with NaN for undefined
@@ -91,15 +91,11 @@ def _around(value: Floats | float, pooled: Floats | float, low: Floats | float, 
 
 
 def class_stretches(estimator: OneClass, sample: Sample) -> Floats:
-    units, (record, class_, actual, predicted) = sample.design.units, sample.outcomes.entries
-    assert units
-    is_hit, is_within = estimator.parts(ONE_OF_EACH)
-    # Measured from a true negative's value, so that the true negatives need not be listed.
-    values = np.where(is_within > 0, np.abs(is_hit - is_hit[3]), np.nan)[2 * ~actual + ~predicted]
-    others = (
-        (sum_by(units.codes, units.size, sample.amounts.mass), sample.amounts.squares.sum()) if is_within[3] else None
-    )
-    sums = mean_sums(Codes(class_, sample.size), units[record], values, sample.amounts[record], others)
+    return sample.once_for((class_stretches, estimator), lambda: _class_stretches(estimator, sample))
+
+
+def _class_stretches(estimator: OneClass, sample: Sample) -> Floats:
+    sums = class_sums(sample, *estimator.parts(ONE_OF_EACH))
     shares = [divide(*estimator.parts(each.counted.mass)) for each in sample.each_run]
     return Allowance.of(sums, [np.array(shares)] if sample.design.runs else []).stretch
 

@@ -32,14 +32,18 @@ class Measurement:
     def variance(self, amounts: Amounts) -> float:
         return _power_sum(self.pull, 2, None if amounts.one_each else amounts.squares)
 
-    def distances(self, amounts: Amounts) -> tuple[float, float]:
+    def moments(self, amounts: Amounts) -> tuple[float, float]:
+        """The variance, and how fast it grows with the value. Stretching the rows multiplies both."""
+        variance = self.variance(amounts)
+        cubes = amounts.squares * divide(amounts.squares, amounts.mass, 0.0) if amounts.weighted else amounts.rows
+        slope = _power_sum(self.pull, 3, None if amounts.one_each else cubes) / variance if variance else 0.0
+        return variance, slope
+
+    def distances(self, variance: float, slope: float) -> tuple[float, float]:
         """From the value down to the lower bound, and up to the upper one.
 
         Like Wilson's interval, this uses the variance at the bound and not at the estimate, which skews it.
         """
-        variance = self.variance(amounts)
-        cubes = amounts.squares * divide(amounts.squares, amounts.mass, 0.0) if amounts.weighted else amounts.rows
-        slope = _power_sum(self.pull, 3, None if amounts.one_each else cubes) / variance if variance else 0.0
         lean = Z * Z * slope / 2
         half = sqrt(Z * Z * variance + lean * lean)
         return self.widened(half - lean, half + lean)

@@ -6,7 +6,7 @@ There may be tens of millions of levels, so arrays are reused where they can be.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
@@ -84,10 +84,7 @@ class Ranking:
         )
 
     def stretched(self, factor: float) -> "Ranking":
-        positives, negatives = (
-            Amounts(each.rows, each.mass, each.squares * factor) for each in (self.positives, self.negatives)
-        )
-        return Ranking(self.levels, positives, negatives, self.next_lower)
+        return replace(self, positives=self.positives.stretched(factor), negatives=self.negatives.stretched(factor))
 
     @cached_property
     def totals(self) -> tuple[float, float]:

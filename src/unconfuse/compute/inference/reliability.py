@@ -1,6 +1,6 @@
 """What the model claimed in each row, and what came true, in bins."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -86,6 +86,9 @@ class Reliability:
 
 @shared
 def reliability(sample: Sample) -> Reliability:
+    if stretch := sample.stretch:
+        table = reliability(stretch.original)
+        return replace(table, amounts=table.amounts.stretched(stretch.factor))
     if sample.task.multilabel:
         return reliability(pooled_labels(sample))
     claimed, happened = claims(sample)

@@ -107,7 +107,7 @@ class CalibrationSlope(Estimator):
     needs_rows = True
 
     def value(self, sample: Sample) -> float:
-        fit = _fit(sample.stretch.original if sample.stretch else sample)
+        fit = _fit(sample.unstretched)
         return np.nan if fit is None else fit.slope
 
     def measure(self, sample: Sample) -> Measurement:
@@ -121,7 +121,7 @@ class CalibrationSlope(Estimator):
 
     def bounds(self, sample: Sample) -> tuple[float, float]:
         """By the larger of the variance that is seen and the one that the fit expects, as few cases show too little."""
-        fit = _fit(sample.stretch.original if sample.stretch else sample)
+        fit = _fit(sample.unstretched)
         assert fit
         logits, outcomes, amounts = fit.points
         fitted, leverage = _expit(fit.intercept + fit.slope * logits), fit.inverse[0] + fit.inverse[1] * logits

@@ -47,28 +47,32 @@ class RowAverage(FromScores):
     has_a_long_tail = True
 
     def _summary(self, sample: Sample) -> tuple[float, float, tuple[float, float]]:
+        """The sums, with the moments or a share's squared weight. The figures may be too many to keep."""
         figures = self.figures(sample)
         top, bottom = _weighted_sum(figures, sample.amounts)
-        if self.of_a_mistake is not None:
-            return top, bottom, bounds_of(self._measured(sample, figures, top, bottom), sample)
-        squares = sample.amounts.squares[~np.isnan(figures)].sum()
-        low, high = proportion_bounds(divide(top, bottom), effective_size(bottom, squares))
-        return top, bottom, (float(low[0]), float(high[0]))
+        if self.of_a_mistake is None:
+            return top, bottom, (float(sample.amounts.squares[~np.isnan(figures)].sum()), 0.0)
+        return top, bottom, _centred(figures, top, bottom).moments(sample.amounts)
 
     def sums(self, sample: Sample) -> tuple[float, float]:
-        return sample.once(self._summary)[:2]
+        return sample.unstretched.once(self._summary)[:2]
 
     def bounds(self, sample: Sample) -> tuple[float, float]:
-        return sample.once(self._summary)[2]
+        top, bottom, moments = sample.unstretched.once(self._summary)
+        variance, slope = (each * (sample.stretch.factor if sample.stretch else 1) for each in moments)
+        if self.of_a_mistake is None:
+            low, high = proportion_bounds(divide(top, bottom), effective_size(bottom, variance))
+            return float(low[0]), float(high[0])
+        measurement = Measurement(self.value(sample), np.zeros(0), unseen=self._unseen(sample))
+        return bounds_of(measurement, (variance, slope), sample.counted.effective_n)
 
     def measure(self, sample: Sample) -> Measurement:
-        return self._measured(sample, self.figures(sample), *self.sums(sample))
+        return replace(_centred(self.figures(sample), *self.sums(sample)), unseen=self._unseen(sample))
 
-    def _measured(self, sample: Sample, figures: Floats, top: float, bottom: float) -> Measurement:
-        size = sample.counted.effective_n
-        typical = self.of_a_mistake or 1.0
-        few_mistakes = self.of_a_mistake is not None and size * top < _FEWEST_MISRANKED * 2 * typical * bottom
-        return replace(_centred(figures, top, bottom), unseen=(0.0, few_mistakes * typical * unseen_share(size)))
+    def _unseen(self, sample: Sample) -> tuple[float, float]:
+        size, typical = sample.counted.effective_n, self.of_a_mistake or 0.0
+        few_mistakes = size * self.value(sample) < _FEWEST_MISRANKED * 2 * typical
+        return 0.0, few_mistakes * typical * unseen_share(size)
 
 
 def _weighted_sum(figures: Floats, amounts: Amounts) -> tuple[float, float]:

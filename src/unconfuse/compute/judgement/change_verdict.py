@@ -7,6 +7,7 @@ from unconfuse.compute.metrics.catalogue import METRICS
 from unconfuse.compute.metrics.matrix import RECALL
 from unconfuse.model.results import Comparison, Finding, Status, Verdict
 from unconfuse.wording import decisions as say
+from unconfuse.wording.changes import Move
 from unconfuse.wording.decisions import Scope
 
 _OF_THE_TEST_SETS = ("different-test-set", "mix-shift")
@@ -48,7 +49,13 @@ def _verdict(change: Change, findings: list[Finding]) -> Verdict:
         (change.old.n_runs or 1, change.new.n_runs or 1),
         sides.is_nightly,
         figures.paired,
+        (change.new.n_groups, change.new.group_noun) if change.new.n_groups and change.new.group_noun else None,
+        change.metric.measure(change.new.metrics[figures.headline].value)
+        if at_mix
+        and abs((figures.headline_test.after or 0) - (change.new.metrics[figures.headline].value or 0)) > change.margin
+        else None,
     )
+    is_grave = status == "critical"
     covers: list[str] = [code for code in ("regression", "improvement") if code in by_code]
     match change.decision:
         case "better":
@@ -61,6 +68,7 @@ def _verdict(change: Change, findings: list[Finding]) -> Verdict:
                 move=change.headline,
                 at_mix=at_mix,
                 margin=change.margin,
+                is_chosen=change.chosen_margin is not None,
                 but=but,
                 scope=scope,
             )
@@ -69,7 +77,10 @@ def _verdict(change: Change, findings: list[Finding]) -> Verdict:
         case "trade-off" if change.exchange and all(
             each.where is None and each in (change.headline, *change.classes) for each in falls(change.weighty)
         ):
-            verdict = say.priced_trade_off(status, noun, sides=sides, exchange=change.exchange, scope=scope)
+            verdict = say.priced_trade_off(
+                status, noun, sides=sides, exchange=change.exchange, is_grave=is_grave, scope=scope
+            )
+            covers += _spelled_out(falls(change.classes), by_code)
         case "trade-off":
             gain, loss = (
                 max(
@@ -78,7 +89,10 @@ def _verdict(change: Change, findings: list[Finding]) -> Verdict:
                 ),
                 falls(change.weighty)[0],
             )
-            verdict = say.trade_off(status, noun, sides=sides, gain=gain, loss=loss, at_mix=at_mix, scope=scope)
+            verdict = say.trade_off(
+                status, noun, sides=sides, gain=gain, loss=loss, at_mix=at_mix, is_grave=is_grave, scope=scope
+            )
+            covers += _spelled_out([loss], by_code)
         case _:
             # It leads with the headline, unless a class was ruined or the headline did not fall.
             cause = (
@@ -90,6 +104,16 @@ def _verdict(change: Change, findings: list[Finding]) -> Verdict:
         say.with_spot(verdict.next_step, noun, figures.weak_spots[0]) if figures.weak_spots else verdict.next_step
     )
     return verdict.model_copy(update={"covers": covers, "next_step": next_step})
+
+
+def _spelled_out(losses: list[Move], by_code: dict[str, Finding]) -> list[str]:
+    """The findings that would only say these losses again."""
+    codes = {
+        "class-regression" if each.class_name is not None else "slice-regression"
+        for each in losses
+        if each.class_name is not None or each.where
+    }
+    return [code for code in sorted(codes) if code in by_code and not by_code[code].facts["number_of_others"]]
 
 
 def _worse(change: Change, status: Status, finding: Finding, scope: Scope) -> Verdict:

@@ -168,7 +168,7 @@ class Overview:
             each.candidate for each in self._telling if each.verdict.status == "critical" and each.candidate != name
         )
         critical = [
-            each.name
+            Part(each.name, each.verdict.title)
             for each in self._current
             if each.verdict.status == "critical" and each.name not in (name, *fallen)
         ]
