@@ -100,7 +100,8 @@ def evaluated(population, actual, luck, random, in_row_order=True):
     rows = Sample(
         population.task, Outcomes(actual, population.answers(actual, luck, random)), Amounts.ones(len(actual))
     )
-    result = SimpleNamespace(classes=rows.task.classes, metrics=_EstimatedOnDemand(rows.counted))
+    metrics = _EstimatedOnDemand(rows.counted)
+    result = SimpleNamespace(classes=rows.task.classes, metrics=metrics, slices={}, n_groups=None, n_runs=None)
     return Evaluated(result, rows, in_row_order, None)
 
 

@@ -51,7 +51,7 @@ def headline_test(pair: Pair, metric: Metric) -> Difference:
     # An earlier run's counts have lost its groups and runs, but its interval has not.
     old = pair.old.result
     lost_design = (old.n_groups or old.n_runs) and not pair.old.rows.design.units
-    is_whole = isclose(sides[0].total, old.total)
+    is_whole = isclose(sides[0].total, pair.old.rows.counted.total)
     stored = old.metrics[metric.id] if metric.needs_rows or (lost_design and is_whole) else None
     return differences.unpaired(metric, *sides, (stored, None))
 
