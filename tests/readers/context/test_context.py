@@ -65,6 +65,12 @@ def test_columns_come_from_either_file_after_a_join_and_dropped_rows(project):
     ]
 
 
+@pytest.mark.parametrize("form", ["{} kg", "${}", "{}€", " {}.0"])
+def test_a_measurement_may_carry_its_unit(form):
+    frame = answered(rows(), pl.col("age") >= 80, 0.9).with_columns(age=pl.format(form, "age"))
+    assert conditions(explained(frame)) == [[{"column": "age", "low": 80, "high": None}]]
+
+
 def test_odd_columns_do_no_harm():
     number = np.arange(3000)
     odd = {
@@ -96,6 +102,8 @@ def timed(*times):
         ("04/03/2026", "14/03/2026 10:00"),
         ("3/4/26", "3/14/26"),
         ("4.3.2026", "14.3.2026"),
+        ("4 Mar 2026", "Saturday, March 14th, 2026 9:00 PM"),
+        ("04-MAR-26", "14-Mar-26"),
         ("20260304", "20260314"),
         ("1772625600", "1773489600.5"),
         ("1772625600000", "1773489600000"),

@@ -24,6 +24,7 @@ _LONGEST_VALUE = 60  # Anything longer is a row's text, however many rows share 
 _MOST_STRAY_WORDS = 0.02  # in a column of numbers
 _SAMPLE_ROWS = 1_000
 _WORD = r"\p{Han}|[\w&&\P{Han}]+(?:['’]\p{L}+)?"  # Chinese has no spaces, so each character counts as a word.
+_WITH_A_UNIT = r"^\s*(?<before>\p{Sc})? ?(?<number>[-−]?\d(?:[\d.,]*\d)?) ?(?<after>[\p{L}\p{Sc}°/]{1,8})?\s*$"
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
@@ -57,7 +58,7 @@ def attributes_of(column: pl.Series, name: str, crowd: Crowd) -> Iterator[Catego
             return
         except UnclearOrderError:
             pass  # Each date can still be a category.
-    if (numbers := _numbers(column)) is not None:
+    if (numbers := _numbers(_without_a_unit(column))) is not None:
         yield from _of_numbers(numbers, name, crowd)
     elif _is_text(column):
         yield _words(column, name, crowd)
@@ -70,6 +71,17 @@ def attributes_of(column: pl.Series, name: str, crowd: Crowd) -> Iterator[Catego
 def _sample(column: pl.Series) -> pl.Series:
     known = column.drop_nulls()
     return known.gather_every(max(len(known) // _SAMPLE_ROWS, 1))
+
+
+def _without_a_unit(column: pl.Series) -> pl.Series:
+    """Measurements such as $12.50 or 70 kg, if all are in one unit."""
+    sample = _sample(column)
+    if column.dtype != pl.String or sample.n_unique() <= _MOST_NUMBERS_AS_CATEGORIES:
+        return column
+    units = sample.filter(sample.str.contains(r"\d")).str.replace(_WITH_A_UNIT, "${before}${after}").unique()
+    if len(units) != 1 or not units[0] or not sample.str.contains(_WITH_A_UNIT).any():
+        return column
+    return column.str.replace(_WITH_A_UNIT, "${number}")
 
 
 def _numbers(column: pl.Series) -> Floats | None:

@@ -125,6 +125,8 @@ def _attributes(
             f"The search left out {listed(telling)}, which all but {'gives' if len(telling) == 1 else 'give'} away "
             "the truth, the answer or the mistakes. A column that `explain` lists is always searched."
         )
+    if idle := [f"`{shortened(name)}`" for name, found in by_column.items() if found == []]:
+        notes.append(f"There was nothing to search in {listed(idle)}: ids, or no common values that differ.")
     return [each for found in by_column.values() for each in found or ()]
 
 

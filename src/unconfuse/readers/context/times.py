@@ -12,6 +12,12 @@ _CLOCK = r"(?:[T ,_]+(?<hour>\d\d?)(?::\d\d)+(?:[.,]\d+)? ?(?<half>[ap]m)?.*)?$"
 _YEAR_FIRST = r"(?i)^(?<year>\d{4})[-/.](?<month>\d\d?)(?:[-/.](?<day>\d\d?))?" + _CLOCK
 _YEAR_LAST = r"(?i)^(?<first>\d\d?)(?<mark>[-/.])(?<second>\d\d?)[-/.](?<year>\d{4}|\d\d)" + _CLOCK
 _LOOKS_LIKE_A_DATE = r"^\s*(\d{4}-\d\d\b|\d{4}[/.]\d\d?[/.]\d|\d\d?([-/.])\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d\b)"
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_DAY, _MONTH = r"(?<day>\d\d?)(?:st|nd|rd|th)?", rf"(?<month>{'|'.join(_MONTHS)})[a-z]*\.?"
+_WITH_A_NAME = [
+    rf"(?i)^\s*(?:[a-z]{{3,9}},? )?{one}[ -]{other},?[ -](?<year>\d{{4}}|\d\d)\b"
+    for one, other in ((_DAY, _MONTH), (_MONTH, _DAY))
+]
 _EARLIEST_EPOCH, _LATEST_EPOCH = 1e8, 1e10  # in seconds: 1973 and 2286
 _EVERY: dict[Period, str] = {"day": "1d", "week": "1w", "month": "1mo"}
 _MOST_DAYS: dict[Period, int] = {"day": 42, "week": 420}
@@ -21,12 +27,22 @@ class UnclearOrderError(Exception):
     """Nothing shows whether 03/04 is in March or in April."""
 
 
+def _in_digits(text: pl.Series) -> pl.Series:
+    """7 Dec 2026 and December 7, 2026 as 7.12.2026."""
+    for pattern in _WITH_A_NAME:
+        if text.drop_nulls().head(1_000).str.contains(pattern).any():
+            text = text.str.replace(pattern, "${day}.${month}.${year}").str.replace_many(
+                [f".{name}." for name in _MONTHS], [f".{at}." for at in range(1, 13)], ascii_case_insensitive=True
+            )
+    return text
+
+
 def holds_dates(column: pl.Series) -> bool:
     if column.dtype != pl.String:
         return isinstance(column.dtype, pl.Date | pl.Datetime)
     sample = column.drop_nulls().head(10_000)
     sample = sample.filter(sample.str.contains(r"\d"))
-    return 2 * sample.str.contains(_LOOKS_LIKE_A_DATE).sum() > len(sample)
+    return any(2 * sample.str.contains(each).sum() > len(sample) for each in (_LOOKS_LIKE_A_DATE, *_WITH_A_NAME))
 
 
 def as_times(column: pl.Series) -> pl.Series:
@@ -36,6 +52,7 @@ def as_times(column: pl.Series) -> pl.Series:
     text = column.cast(pl.String).str.strip_chars()
     if not holds_dates(text):
         return _from_numbers(text.cast(pl.Float64, strict=False))
+    text = _in_digits(text)
     parts = text.str.extract_groups(_YEAR_FIRST).struct.unnest()
     if parts["year"].null_count() > text.null_count():
         parts = parts.select(pl.coalesce(name, other) for name, other in _with_the_year_last(text).items())
