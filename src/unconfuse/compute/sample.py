@@ -117,7 +117,7 @@ class Sample:
         """One record for each cell of the matrix, in each stratum."""
         if not self.design.units:
             return self.condensed
-        design = Design(strata=self.design.strata)
+        design = Design(strata=self.condensed.design.strata)
         return replace(self, design=design) if self.task.multilabel else self.condensed._merged(design)
 
     @cached_property

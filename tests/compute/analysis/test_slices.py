@@ -32,3 +32,11 @@ def test_slices_with_a_row_or_two_of_each_class_raise_no_false_gap(weighted):
     shared = np.isin(actual, actual[shop == 7]) & (shop != 7)
     rest = np.average((actual == predicted)[shared], weights=None if weight is None else weight[shared])
     assert slices["s7"].gaps["accuracy"].before == pytest.approx(rest)
+
+
+def test_a_slice_of_grouped_rows_is_tested_in_a_headline_from_scores():
+    random = np.random.default_rng(0)
+    actual, site = random.integers(2, size=3000), np.where(np.arange(3000) < 1000, "a", "b")
+    score = random.normal(actual * np.where(site == "a", 0.3, 2))
+    options = {"groups": np.arange(3000) // 10, "slices": {"site": site}, "headline": "roc_auc", "threshold": 0.5}
+    assert "roc_auc" in unconfuse.evaluate(actual, score=score, **options).experiment.slices["site"]["a"].worse_in
