@@ -104,6 +104,11 @@ def test_our_default_threshold_is_not_held_against_a_sound_model(seed):
     assert [each.code for each in result.advice] == ["poor-threshold"]
 
 
+def test_a_target_keeps_the_headline_that_it_was_set_for():
+    headline = report(*risks(), target=0.7).experiments[0].headline
+    assert (headline.metric, headline.meets_target) == ("f1", False)
+
+
 def test_a_chosen_threshold_that_finds_nothing_is_critical_and_useless_scores_have_no_skill():
     actual, score = risks()
     chosen = severities(report(actual, score, threshold=0.99).experiments[0])

@@ -30,7 +30,8 @@ def _suited(sample: Sample, noun: Noun, default_cut_is_poor: bool) -> tuple[str,
 def choose_headline(
     sample: Sample, metrics: dict[str, Estimate], settings: Experiment, noun: Noun, default_cut_is_poor: bool
 ) -> Headline:
-    suited, why = _suited(sample, noun, default_cut_is_poor)
+    # A target was set with the usual headline in mind, and must not be met by another.
+    suited, why = _suited(sample, noun, default_cut_is_poor and settings.target is None)
     chosen, target = settings.headline or suited, settings.target
     if chosen not in metrics:
         raise UnconfuseError(

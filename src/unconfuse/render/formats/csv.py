@@ -104,7 +104,9 @@ def documents(renderer: Renderer) -> Iterator[Document]:
         for each in experiments
         for column, values in each.slices.items()
         for value, own in values.items()
-        for metric, one in own.metrics.items()
+        for metric, one in (
+            own.metrics | own.rates | {f"{rate}_ratio": each for rate, each in own.ratios.items()}
+        ).items()
     ]
     if slices:
         yield csv_document("slices", ("experiment", "column", "slice", "n", "metric", *ends), slices)
