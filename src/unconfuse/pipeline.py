@@ -214,7 +214,8 @@ def _conclude(
         if first.code == "no-match":
             run.errors.append(
                 f"{job.where('gates', index)}the gate “{first.gate}” matches nothing. Check that an experiment "
-                "has its class, slice and metric (precision, recall and F1 need `positive` or a `class`), and that "
+                "has its class, slice and metric (precision, recall and F1 need `positive` or a `class`; a ratio needs "
+                "`fairness`), and that "
                 "`max_drop` has a baseline or `history`."
             )
     experiments, summaries, since = [each.result for each in conclusion.experiments], {}, None

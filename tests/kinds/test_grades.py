@@ -119,6 +119,11 @@ def test_what_is_wrong_with_a_grader_is_named(matrix, code):
     assert result.findings[0].code == code and result.verdict.status != "good"
 
 
+def test_nearness_is_no_boast_where_a_fixed_grade_has_it_too():
+    verdict = from_matrix([[80, 20, 0], [15, 70, 15], [0, 20, 80]], ordered=True).verdict
+    assert verdict.title == "The model gave 230 of 300 cases exactly the right grade."
+
+
 def test_a_far_cell_is_shaded_deeper_than_a_near_one_as_full():
     cells = matrix_table(from_matrix([[80, 10, 10], [5, 90, 5], [5, 5, 90]], ordered=True)).rows[0].cells
     assert cells[2].level > cells[1].level

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from unconfuse.model.results import ExperimentResult
 from unconfuse.wording.findings import Words
 from unconfuse.wording.messages import ClassCount, advice, finding, verdict
-from unconfuse.wording.numbers import count, gap, told_apart
+from unconfuse.wording.numbers import count, gap, percent, told_apart
 from unconfuse.wording.phrases import Noun, quoted
 from unconfuse.wording.verdicts import Remarks, one_in
 
@@ -61,6 +61,15 @@ def far_misses(noun: Noun, *, actual: str, predicted: str, number: float) -> tup
 @verdict("graded")
 def graded(noun: Noun, *, nearness: Nearness, remarks: Remarks) -> Words:
     near, far = nearness.near, nearness.total - nearness.near
+    if near / nearness.total <= nearness.constant:  # As on three grades, where the middle one is always near.
+        exact = nearness.exact / nearness.total
+        return remarks.around(
+            noun,
+            f"The model gave {count(nearness.exact)} of {noun(nearness.total)} exactly the right grade.",
+            f"That is {percent(exact)}. It was one grade off in {count(near - nearness.exact)}, and further in "
+            f"{count(far)}.",
+            f"a wrong grade in {one_in(1 - exact)} {noun.many}",
+        )
     ours, constant = told_apart(near / nearness.total, nearness.constant)
     return remarks.around(
         noun,
