@@ -42,7 +42,8 @@ def holds_dates(column: pl.Series) -> bool:
         return isinstance(column.dtype, pl.Date | pl.Datetime)
     sample = column.drop_nulls().head(10_000)
     sample = sample.filter(sample.str.contains(r"\d"))
-    return any(2 * sample.str.contains(each).sum() > len(sample) for each in (_LOOKS_LIKE_A_DATE, *_WITH_A_NAME))
+    matching = sum(sample.str.contains(each).sum() for each in (_LOOKS_LIKE_A_DATE, *_WITH_A_NAME))
+    return 2 * matching > len(sample)
 
 
 def as_times(column: pl.Series) -> pl.Series:
