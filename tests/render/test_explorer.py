@@ -70,7 +70,8 @@ def test_every_choice_shows_the_rows_and_counts_of_the_results(browser, built):
     predicted.select_option("")
     check([each for each in result["mistakes"] if each["actual"] == names[row]], result["per_class"][names[row]]["fn"])
     actual.select_option("")
-    totals = [result["weak_spots"][0]["wrong"], comparison["broken"], listing["sets"][2]["total"]]
+    totals = [result["weak_spots"][0]["wrong"], comparison["broken"], comparison["weak_spots"][0]["wrong"]]
+    totals.append(listing["sets"][3]["total"])
     totals += [
         sum(cell[2] for cell in result["slices"]["site"][each]["cells"] if cell[0] != cell[1])
         for each in ("east", "north", "south")

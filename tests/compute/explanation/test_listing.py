@@ -64,7 +64,7 @@ def test_fixed_broken_and_alike_rows_of_shuffled_files(project):
         experiments: [{name: old, predictions: old.csv}, {name: new, predictions: new.csv}]
     """).experiments
     was_wrong = pl.col("old") != pl.col("actual")
-    assert members(new, "broken") == [ids(frame, WRONG & ~was_wrong)]
+    assert members(new, "broken") == [ids(frame, WRONG & ~was_wrong), ids(frame, WRONG & ~was_wrong & TABLET)]
     assert members(new, "fixed") == [ids(frame, ~WRONG & was_wrong)]
     assert members(new, "spot") == [ids(frame, WRONG & TABLET)]
     assert members(old, "suspect") == members(new, "suspect") == [ids(frame, WRONG & was_wrong)]

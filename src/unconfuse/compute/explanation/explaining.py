@@ -7,7 +7,7 @@ from unconfuse.compute.comparison.pairing import Pair
 from unconfuse.compute.explanation.cases import Cases
 from unconfuse.compute.explanation.changes import Change, wrong_alike
 from unconfuse.compute.explanation.listing import Lister
-from unconfuse.compute.explanation.spots import broken_spots, weak_spots
+from unconfuse.compute.explanation.spots import Found, broken_spots, weak_spots
 from unconfuse.compute.explanation.timeline import timeline
 from unconfuse.model.observations import Flags
 from unconfuse.model.results import Comparison
@@ -24,15 +24,15 @@ def explained(
         if pair.alignment
     }
     searched = {at: change for at, change in changes.items() if change.cases.attributes}
-    comparisons = list(comparisons)
+    comparisons, broken = list(comparisons), list[tuple[Change, Found]]()
     for at, change in searched.items():
-        spots = [found.spot for found in broken_spots(change, log(len(searched)))]
-        comparisons[at] = comparisons[at].model_copy(update={"weak_spots": spots})
+        found = broken_spots(change, log(len(searched)))
+        broken += [(change, each) for each in found]
+        comparisons[at] = comparisons[at].model_copy(update={"weak_spots": [each.spot for each in found]})
     cost = log(sum(bool(each.context) for each in experiments) or 1)
     alike = _alike(cases, list(changes.values())) if any(each.source for each in experiments) else {}
     return [
-        _explained(own, cost, [each for each in changes.values() if each.cases is own], alike.get(name))
-        for name, own in cases.items()
+        _explained(own, cost, list(changes.values()), broken, alike.get(name)) for name, own in cases.items()
     ], comparisons
 
 
@@ -52,7 +52,13 @@ def _alike(cases: dict[str, Cases], changes: list[Change]) -> dict[str, tuple[Fl
     }
 
 
-def _explained(cases: Cases, cost: float, changes: list[Change], alike: tuple[Flags, int] | None) -> Evaluated:
+def _explained(
+    cases: Cases,
+    cost: float,
+    changes: list[Change],
+    broken: list[tuple[Change, Found]],
+    alike: tuple[Flags, int] | None,
+) -> Evaluated:
     experiment, context = cases.experiment, cases.experiment.context
     found = weak_spots(cases, cost) if cases.attributes else []
     if context and context.attributes is not None:
@@ -62,6 +68,9 @@ def _explained(cases: Cases, cost: float, changes: list[Change], alike: tuple[Fl
         experiment = experiment.with_result(timeline=timeline(cases, context.periods, cost))
     if experiment.source and experiment.sureness:
         alike = alike or (cases.wrong_in_one_way, 1)
-        mistakes, listing = Lister(cases, experiment.source, experiment.sureness, found, changes, alike).listed()
+        changes = [each for each in changes if each.cases is cases]
+        broken = [each for each in broken if each[0].cases is cases]
+        lister = Lister(cases, experiment.source, experiment.sureness, found, changes, broken, alike)
+        mistakes, listing = lister.listed()
         experiment = experiment.with_result(mistakes=mistakes, listing=listing)
     return experiment

@@ -56,6 +56,7 @@ class Lister:
     sureness: Sureness
     spots: list[Found]
     changes: list[Change]
+    broken_spots: list[tuple[Change, Found]]
     alike: tuple[Flags, int]  # the cases that every model and run gets wrong in one way, and how many models there are
 
     @cached_property
@@ -79,6 +80,9 @@ class Lister:
             yield _Sets.one("spot", words.conditions(found.spot), found.cases[cases])
         for change in self.changes:
             yield _Sets.one("broken", words.changed_rows("Broken", change.baseline), change.loss[cases] > 0)
+        for change, found in self.broken_spots:
+            name = f"{words.changed_rows('Broken', change.baseline)}, {words.where(found.spot)}"
+            yield _Sets.one("broken", name, (change.loss[cases] > 0) & found.cases[cases])
         yield _Sets.one("suspect", words.sure_mistakes(SURE), self.sureness.is_sure[places])
         if models > 1 or self.cases.runs > 1:
             yield _Sets.one("suspect", words.wrong_alike(models, self.cases.runs), alike[cases])
