@@ -21,20 +21,21 @@ with tempfile.TemporaryDirectory() as scratch:
     small, large = files.values()
     costs = interleaved(
         {
-            "unconfuse, to HTML": [UNCONFUSE, "build", small, "--explain", "-o", Path(scratch, "report.html")],
-            "pysubgroup": [sys.argv[1], peers / "pysubgroup_search.py", small],
-            "SliceLine": [sys.argv[1], peers / "sliceline_search.py", small],
-            "unconfuse, ten times the rows": [
+            "unconfuse": [UNCONFUSE, "compute", small, "--explain"],
+            "unconfuse, with the HTML report": [
                 UNCONFUSE,
                 "build",
-                large,
+                small,
                 "--explain",
                 "-o",
-                Path(scratch, "large.html"),
+                Path(scratch, "report.html"),
             ],
+            "pysubgroup": [sys.argv[1], peers / "pysubgroup_search.py", small],
+            "SliceLine": [sys.argv[1], peers / "sliceline_search.py", small],
+            "unconfuse, ten times the rows": [UNCONFUSE, "compute", large, "--explain"],
         }
     )
 
 print(f"Seed {seed}.\n\n| 200,000 rows by 12 columns | Whole process | Over unconfuse |\n|---|--:|--:|")
 for name, cost in costs.items():
-    print(f"| {name} | {cost} | {cost.seconds / costs['unconfuse, to HTML'].seconds:.1f} |")
+    print(f"| {name} | {cost} | {cost.seconds / costs['unconfuse'].seconds:.1f} |")

@@ -1,6 +1,7 @@
 """Conditions on one attribute: the most promising ones, what each costs a search, and which cases meet it."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from math import comb, log
 from typing import NamedTuple
 
@@ -26,13 +27,31 @@ class Clause(NamedTuple):
 Scored = Iterator[tuple[float, Clause]]
 
 
-def sums_by_code(attribute: Searched, cases: Ints | None, terms: Floats) -> Floats:
+class Terms(NamedTuple):
+    """Of some cases. Where few kinds of case differ in them, counting the kinds is far quicker than adding them up."""
+
+    table: Floats  # with a column for each case, or for each kind
+    kinds: Ints | None
+
+    def of(self, chosen: Ints) -> "Terms":
+        if self.kinds is None:
+            return Terms(self.table.take(chosen, axis=1), None)
+        return Terms(self.table, self.kinds.take(chosen))
+
+
+def sums_by_code(attribute: Searched, cases: Ints | None, terms: Terms) -> Floats:
     """`terms` are those of `cases`, which is None for all."""
+    table, kinds = terms
     if isinstance(attribute, Words):
-        return np.asarray(terms @ (attribute.table if cases is None else attribute.table[cases]))
+        words = attribute.table if cases is None else attribute.table[cases]
+        return np.asarray((table if kinds is None else table.take(kinds, axis=1)) @ words)
     codes = (attribute.codes if cases is None else attribute.codes.take(cases)).astype(np.intp)
     size = len(attribute.values if isinstance(attribute, Categories) else attribute.lows) + 1
-    return np.array([np.bincount(codes, each, size) for each in terms])
+    if kinds is None:
+        return np.array([np.bincount(codes, each, size) for each in table])
+    codes *= table.shape[1]
+    codes += kinds
+    return np.asarray(table @ np.bincount(codes, minlength=size * table.shape[1]).reshape(size, -1).T)
 
 
 def best_clauses(number: int, attribute: Searched, sums: Floats, score: Score) -> Scored:
@@ -50,41 +69,64 @@ def _singles(number: int, sums: Floats, score: Score, cost: float, most: int) ->
         yield scores[code] - cost, Clause(number, (code,), cost)
 
 
+@cache
+def _costs_of_sets(size: int) -> Floats:
+    return np.array([log(comb(size, some) * 2**some) for some in range(1, min(size, _MOST_VALUES + 1))])
+
+
 def _sets(number: int, sums: Floats, score: Score) -> Scored:
     """The best set of a size is the worst values, taken by their rates or, where many are small, by their scores."""
-    size = sums.shape[1]
+    size, costs = sums.shape[1], _costs_of_sets(sums.shape[1])
     yield from _singles(number, sums, score, log(2 * size), _MOST_SINGLES)
-    costs = [log(comb(size, some) * 2**some) for some in range(1, min(size, _MOST_VALUES + 1))]
-    for rank in (sums[1] / np.maximum(sums[2], 1e-12), sums[1] / np.sqrt(sums[2] + 1e-12)) if costs[1:] else ():
-        order = np.argsort(-rank, kind="stable")[: len(costs)]
-        scores = score(sums[:, order].cumsum(axis=1)) - costs
-        best = 1 + int(scores[1:].argmax())
-        yield scores[best], Clause(number, tuple(sorted(order[: best + 1].tolist())), costs[best])
+    if len(costs) > 1:
+        orders = np.argsort(-sums[1] / (np.abs(sums[2]) + 1e-12) ** [[1], [0.5]], kind="stable")[:, : len(costs)]
+        scores = score(sums[:, orders].cumsum(axis=2)) - costs
+        for order, own in zip(orders.tolist(), scores, strict=True):
+            best = 1 + int(own[1:].argmax())
+            yield own[best], Clause(number, tuple(sorted(order[: best + 1])), costs[best])
+
+
+class _Layout(NamedTuple):
+    """The ranges of bins that are tried first: the lower tails, the upper tails, and bands between some of the cuts."""
+
+    starts: Ints
+    stops: Ints
+    kinds: list[tuple[slice, float]]  # where each kind lies in those, and its cost
+    step: int
+
+
+def _bands(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
+    first, last = np.nonzero(starts[:, None] < stops)
+    return starts[first], stops[last]
+
+
+@cache
+def _layout(size: int) -> _Layout:
+    cuts, step, tails = np.arange(1, size), -(-(size - 1) // _COARSE_CUTS), size - 1
+    starts, stops = _bands(cuts[::step], cuts[::step])
+    cost = log(2 * tails / _SHARE_OF_TAILS)
+    kinds = [(slice(0, tails), cost), (slice(tails, 2 * tails), cost)]
+    kinds += [(slice(2 * tails, None), log(comb(tails, 2) / _SHARE_OF_BANDS))] if tails > 1 else []
+    return _Layout(np.hstack([0 * cuts, cuts, starts]), np.hstack([cuts, np.full(tails, size), stops]), kinds, step)
 
 
 def _ranges(number: int, sums: Floats, score: Score) -> Scored:
     size = sums.shape[1] - 1
-    below = np.hstack([np.zeros((len(sums), 1)), sums[:, :-1].cumsum(axis=1)])
-
-    def best(starts: Ints, stops: Ints, cost: float) -> tuple[float, Clause]:
-        start, stop = (each.ravel() for each in np.meshgrid(starts, stops))
-        start, stop = start[start < stop], stop[start < stop]
-        scores = score(below[:, stop] - below[:, start])
-        at = scores.argmax()
-        return scores[at] - cost, Clause(number, range(start[at], stop[at]), cost)
-
     if sums[0, -1]:
         cost = -log(_SHARE_OF_MISSING)
         yield score(sums[:, -1:])[0] - cost, Clause(number, (size,), cost)
-    cuts = np.arange(1, size)
-    if len(cuts):
-        cost = log(2 * len(cuts) / _SHARE_OF_TAILS)
-        yield best(np.array([0]), cuts, cost)
-        yield best(cuts, np.array([size]), cost)
-    if len(cuts) > 1:
-        cost, step = log(comb(len(cuts), 2) / _SHARE_OF_BANDS), -(-len(cuts) // _COARSE_CUTS)
-        rough = best(cuts[::step], cuts[::step], cost)[1].codes
-        yield best(cuts[np.abs(cuts - rough[0]) <= step], cuts[np.abs(cuts - rough[-1] - 1) <= step], cost)
+    if size == 1:
+        return
+    below, (starts, stops, kinds, step) = sums.cumsum(axis=1) - sums, _layout(size)
+    scores = score(below.take(stops, axis=1) - below.take(starts, axis=1))
+    for where, cost in kinds:
+        at = where.start + scores[where].argmax()
+        best, ends = scores[at], (starts[at], stops[at])
+        if where.stop is None and step > 1 and best >= scores.max():  # A band that leads gets its exact ends.
+            first, last = _bands(*(np.arange(max(end - step, 1), min(end + step + 1, size)) for end in ends))
+            nearby = score(below[:, last] - below[:, first])
+            best, ends = nearby.max(), (first[nearby.argmax()], last[nearby.argmax()])
+        yield best - cost, Clause(number, range(*ends), cost)
 
 
 def meeting(attribute: Searched, clause: Clause) -> Flags:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import combinations
 from math import factorial, log
 
 import numpy as np
 
-from unconfuse.compute.explanation.clauses import Clause, best_clauses, meeting, sums_by_code
+from unconfuse.compute.explanation.clauses import Clause, Terms, best_clauses, meeting, sums_by_code
 from unconfuse.compute.inference.scan import Trials
 from unconfuse.model.context import FEWEST_ROWS, Searched, Words
 from unconfuse.model.observations import Flags, Floats, Ints
@@ -17,6 +18,7 @@ _SHARE_BY_CLAUSES = {1: 0.5, 2: 0.3, 3: 0.2}
 _BEAM = (20, 8)  # the rules of one clause, and of two, that are narrowed further
 _POLISHED = 3
 _FINALISTS = 6
+_FEW_STRATA = 20
 
 
 @dataclass
@@ -26,6 +28,15 @@ class Search:
     cases: Ints | None  # that the trials are of, unless they are of all
     _met: dict[Clause, Flags] = field(default_factory=dict)
     _narrowed: dict[Rule, dict[Rule, float]] = field(default_factory=dict)
+
+    @cached_property
+    def _terms(self) -> Terms:
+        trials, is_wrong = self.trials, self.trials.outcome == 1
+        if not trials.amounts.one_each or trials.strata.size > _FEW_STRATA or trials.outcome[~is_wrong].any():
+            return Terms(trials.terms, None)
+        kinds, example = 2 * trials.strata.codes.astype(np.intp) + is_wrong, np.zeros(2 * trials.strata.size, np.intp)
+        example[kinds] = np.arange(len(kinds))
+        return Terms(trials.terms[:, example], kinds)
 
     def cost(self, rule: Rule) -> float:
         return self._cost_of_size(len(rule)) + sum(clause.cost for clause in rule)
@@ -50,10 +61,10 @@ class Search:
     def narrowed(self, rule: Rule) -> dict[Rule, float]:
         """The rules with one clause more, each with its promise less its cost."""
         if rule not in self._narrowed:
-            cases, terms = self.cases, self.trials.terms
+            cases, terms = self.cases, self._terms
             if rule:
                 chosen = np.flatnonzero(self.inside(rule))
-                cases, terms = chosen if cases is None else cases[chosen], terms.take(chosen, axis=1)
+                cases, terms = chosen if cases is None else cases[chosen], terms.of(chosen)
             spent = self._cost_of_size(len(rule) + 1) + sum(clause.cost for clause in rule)
             used = {clause.attribute for clause in rule}
             self._narrowed[rule] = {

@@ -58,8 +58,8 @@ def attributes_of(column: pl.Series, name: str, crowd: Crowd) -> Iterator[Catego
             return
         except UnclearOrderError:
             pass  # Each date can still be a category.
-    if (numbers := _numbers(_without_a_unit(column))) is not None:
-        yield from _of_numbers(numbers, name, crowd)
+    if (numbers := _numbers(column)) is not None:
+        yield _of_numbers(numbers, name, crowd)
     elif _is_text(column):
         yield _words(column, name, crowd)
         lengths = column.str.strip_chars().str.len_chars().replace(0, None)
@@ -73,10 +73,9 @@ def _sample(column: pl.Series) -> pl.Series:
     return known.gather_every(max(len(known) // _SAMPLE_ROWS, 1))
 
 
-def _without_a_unit(column: pl.Series) -> pl.Series:
+def _without_a_unit(column: pl.Series, sample: pl.Series) -> pl.Series:
     """Measurements such as $12.50 or 70 kg, if all are in one unit."""
-    sample = _sample(column)
-    if column.dtype != pl.String or sample.n_unique() <= _MOST_NUMBERS_AS_CATEGORIES:
+    if sample.n_unique() <= _MOST_NUMBERS_AS_CATEGORIES:
         return column
     units = sample.filter(sample.str.contains(r"\d")).str.replace(_WITH_A_UNIT, "${before}${after}").unique()
     if len(units) != 1 or not units[0] or not sample.str.contains(_WITH_A_UNIT).any():
@@ -86,27 +85,31 @@ def _without_a_unit(column: pl.Series) -> pl.Series:
 
 def _numbers(column: pl.Series) -> Floats | None:
     """With NaN where one is missing. Leading zeros mark codes, and true and false keep their names."""
+    if column.dtype != pl.String:
+        return column.cast(pl.Float64).to_numpy()
     sample = _sample(column)
-    if column.dtype == pl.String and sample.str.contains(r"(?i)^\s*(0\d|(true|false|yes|no)\s*$)").any():
+    if sample.str.contains(r"(?i)^\s*(0\d|(true|false|yes|no)\s*$)").any():
         return None
-
-    def parsed(values: pl.Series) -> Floats:
-        return values.to_frame("value").select(as_number(pl.col("value"), sample)).to_series().to_numpy()
-
-    is_number = np.isfinite(parsed(sample))
-    strays = [text for text in sample.filter(~is_number).cast(pl.String) if not is_missing(cleaned(text))]
-    if column.dtype == pl.String and (len(strays) > _MOST_STRAY_WORDS * len(sample) or not is_number.any()):
+    if not sample.cast(pl.Float64, strict=False).has_nulls():
+        numbers = column.cast(pl.Float64, strict=False)
+        if numbers.null_count() == column.null_count():
+            return numbers.to_numpy()
+    if not sample.str.contains(r"^\W*\d").any():
         return None
-    numbers = parsed(column)
-    return np.where(np.isfinite(numbers), numbers, np.nan)
+    column, sample = _without_a_unit(column, sample), _without_a_unit(sample, sample)
+    number = as_number(pl.col("value"), sample)
+    unread = sample.filter(sample.to_frame("value").select(number).to_series().is_null())
+    if sum(not is_missing(cleaned(text)) for text in unread) > _MOST_STRAY_WORDS * len(sample):
+        return None
+    return column.to_frame("value").select(number).to_series().to_numpy()
 
 
-def _of_numbers(numbers: Floats, name: str, crowd: Crowd) -> Iterator[Categories | Bins]:
-    distinct = pl.Series(numbers, nan_to_null=True).drop_nulls().unique().sort().to_numpy()
-    if len(distinct) <= _MOST_NUMBERS_AS_CATEGORIES:
-        yield _categories(pl.Series(numbers, nan_to_null=True), name, None, crowd)
-    else:
-        yield _bins(numbers, name, None)
+def _of_numbers(numbers: Floats, name: str, crowd: Crowd) -> Categories | Bins:
+    numbers = np.where(np.isfinite(numbers), numbers, np.nan)
+    column = pl.Series(numbers, nan_to_null=True)
+    if all(each.drop_nulls().n_unique() <= _MOST_NUMBERS_AS_CATEGORIES for each in (column.head(_SAMPLE_ROWS), column)):
+        return _categories(column, name, None, crowd)
+    return _bins(numbers, name, None)
 
 
 def _of_times(times: pl.Series, name: str, crowd: Crowd) -> Iterator[Categories | Bins]:
@@ -124,7 +127,7 @@ def _is_text(column: pl.Series) -> bool:
 
 
 def _categories(column: pl.Series, name: str, aspect: Aspect | None, crowd: Crowd) -> Categories:
-    written, codes = factorised(column.cast(pl.String).str.strip_chars())
+    written, codes = factorised(column.cast(pl.String))
     # Only a value that repeats can be common, which spares cleaning a column of ids.
     repeats = np.flatnonzero(sum_by(codes, len(written), crowd.rows) > 1)
     texts = [whole_number(text) or text for text in map(cleaned, written.gather(repeats))]
@@ -141,12 +144,12 @@ def _categories(column: pl.Series, name: str, aspect: Aspect | None, crowd: Crow
 
 
 def _roundest(lower: float, upper: float) -> float:
-    """The number with the fewest digits in (lower, upper]."""
-    coarsest = floor(log10(max(abs(lower), abs(upper)))) + 1
-    candidates = (
-        round(floor(upper / 10.0**power + 1e-9) * 10.0**power, -power) for power in range(coarsest, coarsest - 16, -1)
-    )
-    return next((each for each in candidates if lower < each <= upper), upper)
+    """The number with the fewest digits in (lower, upper]. A step as wide as that has at most one multiple there."""
+    widest = floor(log10(upper - lower)) + 1
+    for power in (widest, widest - 1):
+        if lower < (number := round(floor(upper / 10.0**power + 1e-9) * 10.0**power, -power)) <= upper:
+            return number
+    return upper
 
 
 def _bins(numbers: Floats, name: str, aspect: Aspect | None, shown: Callable[[float], float | date] = float) -> Bins:

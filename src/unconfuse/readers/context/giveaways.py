@@ -5,6 +5,7 @@ import numpy as np
 from unconfuse.model.context import Bins, Categories
 from unconfuse.model.observations import Amounts, Flags, Ints, grouped
 
+_ENOUGH_ROWS = 40_000
 _MOST_UNEXPLAINED = 0.1  # of the rows that guessing the commonest value would get wrong
 
 
@@ -23,7 +24,11 @@ def _predicts(codes: Ints, target: Ints | Flags, also_among: Flags | None = None
 
 def gives_away(attribute: Categories | Bins, actual: Ints, predicted: Ints) -> bool:
     """A finer kind of the true class does not: a model may well fail on one breed of dog."""
-    codes, wrong = attribute.codes, actual != predicted
+    codes = attribute.codes
+    if len(codes) > _ENOUGH_ROWS:
+        some = np.random.default_rng(0).integers(len(codes), size=_ENOUGH_ROWS)
+        codes, actual, predicted = codes[some], actual[some], predicted[some]
+    wrong = actual != predicted
     if _predicts(codes, wrong):
         return True
     if isinstance(attribute, Categories):

@@ -40,7 +40,7 @@ def _in_digits(text: pl.Series) -> pl.Series:
 def holds_dates(column: pl.Series) -> bool:
     if column.dtype != pl.String:
         return isinstance(column.dtype, pl.Date | pl.Datetime)
-    sample = column.drop_nulls().head(10_000)
+    sample = column.drop_nulls().head(1_000)
     sample = sample.filter(sample.str.contains(r"\d"))
     matching = sum(sample.str.contains(each).sum() for each in (_LOOKS_LIKE_A_DATE, *_WITH_A_NAME))
     return 2 * matching > len(sample)
