@@ -127,4 +127,7 @@ class CalibrationSlope(Estimator):
         fitted, leverage = _expit(fit.intercept + fit.slope * logits), fit.inverse[0] + fit.inverse[1] * logits
         variances = (each * leverage**2 @ amounts.squares for each in ((outcomes - fitted) ** 2, fitted * (1 - fitted)))
         half = Z * sqrt(max(variances) * (sample.stretch.factor if sample.stretch else 1))
+        # The slope rests on the rows that went against the fit. Where they are few, this widens z to about t.
+        df = max(2 * float((outcomes - fitted) ** 2 @ amounts.rows), 1)
+        half *= 1 + 1.2 / df + 1.5 / df**2
         return fit.slope - half, fit.slope + half
