@@ -96,7 +96,7 @@ def regression(
     return (
         f"{sides} is worse than {sides.baseline}{'' if is_decisive else f' {move.respect}'}.",
         sentences(_beyond_chance(move, at_mix), rows_changed(noun, fixed, broken)),
-        sides.with_accepting("Find the cause before relying on it; start with what fell most."),
+        sides.with_accepting("Look first at what fell most."),
     )
 
 
