@@ -1,8 +1,9 @@
+import json
 import re
 import shutil
 
 import pytest
-from helpers import cli, report_html, severities, visible_text
+from helpers import cli, pairs, report_html, severities, visible_text
 from nights import CONFIG, against, contents, night, tonight
 
 import unconfuse
@@ -128,3 +129,23 @@ def test_a_trend_reaches_back_to_the_run_that_tonight_is_compared_with(project, 
         (12, 0),
     ]
     assert "6 of the last 12 runs" in visible_text(report_html(results))
+
+
+@pytest.mark.parametrize("is_of_format_1", [False, True])
+def test_costs_at_other_prices_or_rates_are_not_the_usual_level(project, is_of_format_1):
+    def build(misses, settings):
+        project.write("a.csv", pairs(f"0,0*900 0,1*100 1,1*{500 - misses} 1,0*{misses}"))
+        experiment = f"{{name: m, predictions: a.csv, costs: {{false_negative: 9, false_positive: 1}}, {settings}}}"
+        return unconfuse.build(project.config(f"history: history\nformats: []\nexperiments: [{experiment}]")).results
+
+    for misses in (50, 52, 49, 51, 48, 53):
+        build(misses, "")
+    for path in (project.folder / "history").glob("runs/*/summary.json") if is_of_format_1 else ():
+        summary = json.loads(path.read_text())
+        for key in ("meanings", "values", "restarts"):
+            del summary["experiments"]["m"][key]
+        path.write_text(json.dumps(summary | {"format": 1}))
+    build(50, "prevalence: 5%")
+    results = build(150, "prevalence: 5%")
+    assert against(results)["previous"].usual is None and results.verdict.status == "critical"
+    assert [bool(point.headline) for point in results.history.experiments["m"].trend] == [False] * 6 + [True] * 2

@@ -39,7 +39,8 @@ class Trend:
 def _sparkline(name: str, runs: list[RunSummary], stored: Callable[[str], Results | None]) -> Sparkline | None:
     having = [each for each in runs if name in each.experiments][-_RUNS_IN_A_SPARKLINE:]
     metric = having[-1].experiments[name].headline if having else ""
-    having = [each for each in having if metric in each.experiments[name].figures]
+    meanings = having[-1].experiments[name].meanings if having else None
+    having = [each for each in having if metric in each.experiments[name].in_terms_of(meanings).figures]
     latest_first = filter(None, (stored(each.run.id) for each in reversed(having)))
     definition = next((each.definitions[metric] for each in latest_first if metric in each.definitions), None)
     if definition is None:

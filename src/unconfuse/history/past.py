@@ -13,7 +13,7 @@ from unconfuse.errors import UnconfuseError
 from unconfuse.history import outcomes
 from unconfuse.history.archive import Archive
 from unconfuse.history.references import find_pinned, references
-from unconfuse.history.summary import RunSummary
+from unconfuse.history.summary import RunSummary, meanings_of
 from unconfuse.model.observations import Costs
 from unconfuse.model.results import EarlierRun, ExperimentResult, Results, RunStamp
 from unconfuse.model.task import Task
@@ -88,7 +88,12 @@ class Past:
             if run.role == "previous" or not self.accept
         ]
         is_unreadable = not runs and bool(self.archive.damaged or None in self._results.values())
-        nights = [own.night for each in self.earlier[-_NIGHTS_REMEMBERED:] if (own := each.experiments.get(name))]
+        meanings = meanings_of(experiment.result)
+        nights = [
+            own.in_terms_of(meanings).night
+            for each in self.earlier[-_NIGHTS_REMEMBERED:]
+            if (own := each.experiments.get(name))
+        ]
         return Lookback(pairs, nights, is_unreadable, self.accept, self.pinned is not None)
 
     def records(self, experiments: list[Evaluated], gated: Collection[str | None]) -> Iterator[tuple[str, bytes]]:

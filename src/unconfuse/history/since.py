@@ -82,7 +82,7 @@ def _trend(past: Past, name: str, now: ExperimentSummary) -> list[TrendPoint]:
             label=run.label,
             new_test_set=bool(earlier and own.test_set and earlier != own.test_set),
             runs_ago=len(series) - 1 - place,
-            headline=own.figures.get(now.headline),
+            headline=own.in_terms_of(now.meanings).figures.get(now.headline),
             recalls={label: own.recalls[label] for label in classes if label in own.recalls},
         )
 

@@ -14,6 +14,7 @@ from unconfuse.compute.metrics.catalogue import METRICS
 from unconfuse.model.results import FORMAT, Estimate, ExperimentResult, Record, Results, RunStamp, Status
 
 MOST_CLASSES_TRACKED = 20
+_PREVALENCE = "prevalence"
 Figure = tuple[float, float, float]  # value, low, high
 
 
@@ -26,6 +27,20 @@ class ExperimentSummary(Record):
     is_reference: bool  # later runs are measured against it, until a better one comes
     restarts: bool | None = None  # the learning of the usual level; None in format 1
     values: dict[str, float] = Field(default_factory=dict)
+    meanings: dict[str, str] | None = None  # of the metrics that depend on a setting; None in format 1
+
+    def in_terms_of(self, meanings: dict[str, str] | None) -> "ExperimentSummary":
+        """Without the figures that meant something else than they do under a later run's settings."""
+        later = meanings or {}
+        if self.meanings is None:  # Its cost was at the test set's rate, even with a prevalence.
+            unlike = {"cost_per_row"} if _PREVALENCE in later else set()
+        else:
+            unlike = {name for name, meaning in later.items() if self.meanings.get(name, meaning) != meaning}
+        if not unlike:
+            return self
+        figures = {name: each for name, each in self.figures.items() if name not in unlike}
+        values = {key: each for key, each in self.values.items() if Tracked.metric_of(key) not in unlike}
+        return self.model_copy(update={"figures": figures, "values": values})
 
     @property
     def night(self) -> Night:
@@ -62,6 +77,13 @@ def test_set_hash(experiment: Evaluated) -> str:
     return hashlib.sha256(json.dumps([result.n, sizes, ids]).encode()).hexdigest()[:16]
 
 
+def meanings_of(result: ExperimentResult) -> dict[str, str]:
+    meanings = {name: METRICS[name].meaning(result) for name in result.metrics}
+    meanings[_PREVALENCE] = result.method.settings.get("prevalence")
+    texts = {name: json.dumps(each, sort_keys=True, default=str) for name, each in meanings.items() if each is not None}
+    return {name: hashlib.sha256(text.encode()).hexdigest()[:8] for name, text in texts.items()}
+
+
 def summarise_experiment(
     result: ExperimentResult, test_set: str, *, accepted: bool, is_reference: bool, **more: Any
 ) -> ExperimentSummary:
@@ -83,7 +105,10 @@ def summarise_experiment(
 def summaries_of(conclusion: Conclusion) -> dict[str, ExperimentSummary]:
     return {
         each.result.name: summarise_experiment(
-            each.result, test_set_hash(each), **conclusion.standings[each.result.name]._asdict()
+            each.result,
+            test_set_hash(each),
+            meanings=meanings_of(each.result),
+            **conclusion.standings[each.result.name]._asdict(),
         )
         for each in conclusion.experiments
     }

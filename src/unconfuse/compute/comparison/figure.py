@@ -10,6 +10,7 @@ from unconfuse.compute.comparison.metric_changes import headline_test, shared_me
 from unconfuse.compute.comparison.mix import by_slice
 from unconfuse.compute.comparison.pairing import Pair
 from unconfuse.compute.inference import differences
+from unconfuse.compute.metrics.catalogue import METRICS
 from unconfuse.compute.metrics.record import Metric
 from unconfuse.compute.outcomes import Outcomes
 from unconfuse.compute.sample import Sample
@@ -32,6 +33,10 @@ class Figure:
             if self.class_name is None and self.slice is None
             else json.dumps([self.metric.id, self.class_name, self.slice])
         )
+
+    @staticmethod
+    def metric_of(key: str) -> str:
+        return key if key in METRICS else str(json.loads(key)[0])
 
     def value(self, experiment: Evaluated) -> float | None:
         estimate = self.estimate(experiment)

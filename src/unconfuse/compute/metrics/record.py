@@ -111,9 +111,12 @@ class Metric(Quantity):
     def measure(self) -> Measure:
         return Measure(self.id, self.name, self.unit)
 
+    def meaning(self, result: ExperimentResult) -> object:
+        """The settings that it depends on, if any."""
+        return (result.positive, self.depends_on(result)) if self.applies is with_positive else self.depends_on(result)
+
     def means_the_same(self, old: ExperimentResult, new: ExperimentResult) -> bool:
-        has_one_subject = self.applies is not with_positive or old.positive == new.positive
-        return has_one_subject and self.depends_on(old) == self.depends_on(new)
+        return self.meaning(old) == self.meaning(new)
 
     def estimate(self, rows: Sample, *, with_yardstick: bool = True) -> Estimate:
         estimate = interval(self, rows)
