@@ -53,7 +53,8 @@ bench: .venv/.dev .venv-peers/.installed .venv-searchers/.installed pango
 	$(BIN)/python benchmarks/features.py
 
 simulate: .venv/.dev
-	for script in designs folds nights decisions alarms interval_coverage score_coverage task_coverage weak_spots; do \
+	for script in designs folds nights decisions alarms interval_coverage score_coverage task_coverage \
+		task_findings weak_spots; do \
 		$(BIN)/python benchmarks/$$script.py || exit; done
 
 pango: .venv/.runtime
