@@ -191,8 +191,13 @@ def skilled(
         if own and own.found < own.support
         else f"a mistake in {one_in(1 - tally.right / tally.total)} {noun.many}"
     )
+    if lead.kind == "rare-class" and lead.of_class and lead.of_class.false_alarms:
+        alarms = lead.of_class.false_alarms
+        slips += f", and {one_in(alarms / (alarms + lead.of_class.found))} of its {quoted(lead.of_class.name)} answers being wrong"
     title, act = lead.in_words(noun, tally), what_it_is_fit_for(noun, slips, is_suspect, lead.is_flaw or bool(reason))
-    if lead.spot:
+    if lead.kind == "target":
+        act = "Do not use it where the target must hold."
+    elif lead.spot:
         act = f"Until that is fixed, check its answers {where(lead.spot)}."
     elif lead.finding:
         act = "Until the cause is found, go by the figures since then."
@@ -224,11 +229,7 @@ class Remarks:
 def what_it_is_fit_for(noun: Noun, slips: str, is_suspect: bool, is_flawed: bool) -> str:
     if is_suspect:
         return f"Confirm that the model never saw these {noun.many}, before relying on it."
-    return (
-        "Use it only where this weak point does no harm."
-        if is_flawed
-        else f"It is fit for any use that can bear {slips}."
-    )
+    return "Use it only where this weak point does no harm." if is_flawed else f"Use it where you can bear {slips}."
 
 
 def one_in(share: float) -> str:

@@ -74,6 +74,6 @@ def selective(noun: Noun, *, answered: Answered, tally: Tally, remarks: Remarks)
         else tally.in_words(noun, counted=True),
         sentences(
             f"a mistake in {one_in(wrong)} answers" if wrong else "a rare mistake",
-            left > 0 and f"and has someone to take {one_in(left)} {noun.many}",
+            left > 0 and f"and have someone to take {one_in(left)} {noun.many}",
         ),
     )
