@@ -192,8 +192,8 @@ def skilled(
         else f"a mistake in {one_in(1 - tally.right / tally.total)} {noun.many}"
     )
     if lead.kind == "rare-class" and lead.of_class and lead.of_class.false_alarms:
-        alarms = lead.of_class.false_alarms
-        slips += f", and {one_in(alarms / (alarms + lead.of_class.found))} of its {quoted(lead.of_class.name)} answers being wrong"
+        wrong = lead.of_class.false_alarms / (lead.of_class.false_alarms + lead.of_class.found)
+        slips += f", and {one_in(wrong)} of its {quoted(lead.of_class.name)} answers being wrong"
     title, act = lead.in_words(noun, tally), what_it_is_fit_for(noun, slips, is_suspect, lead.is_flaw or bool(reason))
     if lead.kind == "target":
         act = "Do not use it where the target must hold."
