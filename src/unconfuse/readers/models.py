@@ -17,7 +17,7 @@ from unconfuse.readers.formats.layout import Hints
 from unconfuse.readers.formats.matrices import COLUMNS, check_is_no_matrix, read_matrix
 from unconfuse.readers.formats.opening import open_table, unreadable
 from unconfuse.readers.labels.classes import Classes
-from unconfuse.readers.rows.pooling import check_one_setting, check_one_split
+from unconfuse.readers.rows.pooling import check_files_are_one_set, check_one_setting, check_one_split
 from unconfuse.readers.rows.selecting import Tables, by_model, model_columns, selected
 from unconfuse.readers.single_label import read_single_label
 from unconfuse.readers.sources import Source
@@ -52,6 +52,9 @@ def open_models(
     with _reading(predictions, truth):
         if sources["predictions"] and not (truth or given or settings.columns.probabilities):
             check_is_no_matrix(predictions)
+        for setting in ("predictions", "truth"):
+            if len(getattr(settings, setting) or ()) == 1:
+                check_files_are_one_set(sources[setting], setting)
         chosen = selected(predictions, truth, settings)
         for each in filter(None, chosen):
             check_one_split(each, settings)

@@ -24,9 +24,10 @@ def test_a_feature_named_weight_or_count_is_left_alone(project):
     assert project.run(pairs("a,a,70,2*2 b,b,80,3", "actual,predicted,weight,count")).total == 3
 
 
-def test_a_count_table_must_be_declared(project):
-    table = pairs("a,a,70 a,b,2 b,b,80", "actual,predicted,count")
-    assert "columns: {count: count}" in project.refusal(table)
+@pytest.mark.parametrize("name", ["count", "size", "count(1)", "count_star()"])
+def test_a_count_table_must_be_declared(project, name):
+    table = pairs("a,a,70 a,b,2 b,b,80", f"actual,predicted,{name}")
+    assert f"columns: {{count: {name}}}" in project.refusal(table)
     assert project.run(table, "columns: {count: none}").n == 3
 
 

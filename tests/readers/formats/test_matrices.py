@@ -31,6 +31,7 @@ SAYING = {
     "flipped": crosstab(flipped=True).to_csv(),
     "totals": crosstab(margins=True).to_csv(),
     "a column of totals": crosstab(margins=True, margins_name="Total")[:-1].to_csv(sep=";"),
+    "totals under another name": crosstab(margins=True, margins_name="support")[:-1].to_csv(),
     "printed": crosstab().to_string(),
     "printed by R": "   Reference\n" + crosstab(flipped=True).to_csv(sep=" ").replace("predicted", "Prediction"),
     "prefixed": labelled("Actual {}", "Predicted {}").to_csv(),

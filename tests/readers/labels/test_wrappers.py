@@ -77,7 +77,8 @@ def test_a_pipelines_names(project, truth, settings, names):
 
 
 @pytest.mark.parametrize(
-    ("names", "settings"), [(["[CLS]", "(A)", "A"], ""), (["[1]", "1", "2"], "classes: ['[1]', 1, 2]")]
+    ("names", "settings"),
+    [(["[CLS]", "(A)", "A"], ""), (["(0, 1]", "(1, 5]", "(5, 9]"], ""), (["[1]", "1", "2"], "classes: ['[1]', 1, 2]")],
 )
 def test_a_class_may_look_wrapped(project, names, settings):
     assert named_cells(run(project, *([names[at] for at in each] for each in (TRUTHS, ANSWERS)), settings)) == cells(

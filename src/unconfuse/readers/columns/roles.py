@@ -20,6 +20,9 @@ from unconfuse.readers.table import SOLE_COLUMN, Table, column_key
 _COUNT_NAMES = {
     "count",
     "counts",
+    "count1",
+    "countstar",
+    "size",
     "n",
     "freq",
     "frequency",

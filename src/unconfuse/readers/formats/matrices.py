@@ -191,6 +191,12 @@ def _without_totals(matrix: _Matrix, name: str) -> _Matrix:
     is_named = [bool(own and _TOTAL.fullmatch(column_key(own[-1]))) for own in (matrix.rows, matrix.columns)]
     if any(is_named) and not any(adds_up) and is_named != [True, True]:
         raise UnconfuseError(f"{name}: the totals are not the sums of the counts. Correct or remove them.")
+    # Sums under another name, such as support, have no class of that name across from them.
+    is_extra = [
+        bool(own and other and len(own) == len(other) + 1 and list(map(_bare, own[:-1])) == list(map(_bare, other)))
+        for own, other in ((matrix.rows, matrix.columns), (matrix.columns, matrix.rows))
+    ]
+    is_named = [named or extra for named, extra in zip(is_named, is_extra, strict=True)]
     has_both = all(adds_up) and min(values.shape) > 2 and (matrix.rows is None or not matrix.rows[-1])
     height, width = (
         -1 if has_both or (named and fits) else None for named, fits in zip(is_named, adds_up, strict=True)

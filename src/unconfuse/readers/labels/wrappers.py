@@ -70,6 +70,8 @@ def _peeled(label: str, depth: int = 4) -> tuple[str, set[str]]:
     """The label, and the kinds of wrapper that it was in."""
     if not (depth and (label.endswith(("]", ")", "'", '"')) or label.startswith("__"))):
         return label, set()
+    if label[0] + label[-1] in ("(]", "[)"):  # a range, as pandas.cut names it
+        return label, set()
     if match := _ONE_HOT.fullmatch(label):
         hot = [value.startswith(("1", "T")) for value in re.split(r"[\s,]+", match[1])]
         return (str(hot.index(True)), {"one-hot rows"}) if sum(hot) == 1 else (label, set())

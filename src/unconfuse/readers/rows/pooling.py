@@ -1,5 +1,6 @@
 """Rows that are not one test set: several models, splits, epochs or settings in one table."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 
@@ -14,24 +15,27 @@ from unconfuse.readers.columns.names import USUAL_NAMES, has_a_design_name, name
 from unconfuse.readers.columns.numbers import as_count, as_number
 from unconfuse.readers.columns.roles import Roles, likeliest_id
 from unconfuse.readers.rows.repeats import ROWS_TO_TELL, Watch, are_one_sequence
+from unconfuse.readers.sources import Source
 from unconfuse.readers.table import ROW, Table, column_key
-from unconfuse.spelling import cleaned, in_default_order, number
+from unconfuse.spelling import cleaned, in_default_order, number, whole_number
 from unconfuse.wording.phrases import listed, names
 
 _SPLIT_NAMES = re.compile(r"\w*(split|partition)\w*|(data|sub|eval)?set(name|type)?|phase|stage|mode|usage|k?fold|part")
 _SPLITS = {
-    "test": r"test(ing)?|hold_?out|held_?out|oot",
+    "test": r"test(ing)?|tst|hold_?out|held_?out|oot",
     "validation": r"val(id(ation|ate)?)?|dev|eval(uation)?|assessment",
-    "train": r"train(ing)?|analysis",
+    "train": r"train(ing)?|trn|analysis",
 }
 _MOST_BYTES_SEARCHED = 20_000_000  # Columns with no telling name cost a pass of their own.
 _SHORTEST_BLOCK = 20
-_SPLIT_FLAG = re.compile(r"(is|in)?(train|test|holdout)(ing)?(set|flag|mask)?")
+_SPLIT_FLAG = re.compile(r"(is|in)?(train|test|holdout|val|valid(?=set|mask)|validation)(ing)?(set|flag|mask)?")
+_FLAG_VALUES = {"0": False, "false": False, "no": False, "n": False, "1": True, "true": True, "yes": True, "y": True}
+_CHECKPOINT = re.compile(r"(?:epoch|checkpoint|ckpt)[\W_]?\d+", re.IGNORECASE)
 _SETTING_NAMES = re.compile(
     r"\w*(epoch|checkpoint|ckpt)\w*|(global|train)?(step|iter|iteration|round|trial)s?(id|num|no|number)?|param\w+|config\w*"
     r"|lr|learningrate|c|k|alpha|gamma|lambda|sigma|cost|penalty|mixture|mtry|cp|maxdepth|nestimators|trees|dropout"
     r"|threshold|cutoff|batchsize|weightdecay|algorithm|classifier|estimator|learner|method|variant|experiment\w*"
-    r"|arch(itecture)?|wflowid|provider|temperature|model(id|type|version)"
+    r"|system|approach|ep|arch(itecture)?|wflowid|provider|temperature|model(id|type|version)"
 )
 # What is measured again within a case, so that its rows are a group rather than a grid.
 _OCCASION_NAMES = re.compile(r".*(visit|time|day|week|month|year|date|wave|frame|slice|view|angle|dose|rater).*|age")
@@ -99,7 +103,7 @@ def _unexplained(table: Table, settings: Experiment) -> list[str]:
 
 
 def _split_of(value: str) -> str | None:
-    pattern = r"(?:{})(?:[\W_]?(?:set|data|split|\d+|[ab]))?"
+    pattern = r"(?:{})(?:[\W_]?(?:set|data|split|\d+|[ab]))?(?:\.(?:[ct]sv|jsonl?|parquet|txt))?"
     return next((kind for kind, words in _SPLITS.items() if re.fullmatch(pattern.format(words), value, re.I)), None)
 
 
@@ -107,37 +111,70 @@ def check_one_split(table: Table, settings: Experiment) -> None:
     first = table.first_texts() if table.is_narrow else {}
     for name in _unexplained(table, settings):
         is_named = _SPLIT_FLAG.fullmatch(column_key(name)) or _SPLIT_NAMES.fullmatch(column_key(name))
-        for kept in _splits_in(table, name) if is_named or _split_of(first.get(name, "").strip()) else ():
+        for kept in _splits_in(table, name, settings) if is_named or _split_of(first.get(name, "").strip()) else ():
             raise UnconfuseError(
                 f"{table.name}: `{name}` shows that the rows are from several splits, such as training and test, and "
-                f"pooled figures would describe none. Keep one with `where: {{{scalar(name)}: {scalar(kept)}}}`. To "
+                f"pooled figures would describe none. Keep one with `where: {{{scalar(name)}: {kept}}}`. To "
                 f"pool them all the same, list every value there."
             )
-    words = [set(map(_split_of, re.split(r"[\W_]+", part.name))) - {None} for part in table.parts[:MAX_EXPERIMENTS]]
-    if len(settings.predictions or ()) == 1 and {"train"} in words and ({"test"} in words or {"validation"} in words):
-        raise UnconfuseError(
-            f"{table.name}: the files' names show that some hold training rows and some do not. Name only the test "
-            "set's files in `predictions`. To pool them all the same, list each one.",
-            setting="predictions",
-        )
 
 
-def _splits_in(table: Table, name: str) -> Iterator[str]:
-    """The value to keep, if the column holds several splits."""
-    flag = _SPLIT_FLAG.fullmatch(column_key(name))
-    if not table.has_throughout(name):
+def check_files_are_one_set(sources: Sequence[Source], setting: str) -> None:
+    """For what one folder or glob holds. A folder such as split=test is a column, and is checked as one."""
+    if len(sources) < 2:
         return
+    root = os.path.commonpath([source.path.absolute() for source in sources])
+    paths = [source.path.absolute().relative_to(root) for source in sources]
+    names = {" ".join([*(level for level in path.parent.parts if "=" not in level), path.name]) for path in paths}
+    words = {frozenset(filter(None, map(_split_of, re.split(r"[\W_]+", name)))) for name in names}
+    if {"train"} in words and ({"test"} in words or {"validation"} in words):
+        problem = "some hold training rows and some do not. Name only the test set's files"
+    elif len({_CHECKPOINT.sub("", name) for name in names}) < len(names):
+        problem = "they are from several checkpoints. Name only one checkpoint's files"
+    else:
+        return
+    raise UnconfuseError(
+        f"The files' names show that {problem} in `{setting}`. To pool them all the same, list each one.",
+        setting=setting,
+    )
+
+
+def _splits_in(table: Table, name: str, settings: Experiment) -> Iterator[str]:
+    """The value to keep, as YAML, if the column holds several splits."""
+    if not table.has_throughout(name) or table.dtype(name).is_nested():
+        return
+    key = column_key(name)
     start = [cleaned(value) for value in table.sample(name).unique().head(20).cast(pl.String)]
-    if flag and flag[1] and {value.lower() for value in start} <= {"0", "1", "true", "false"}:
-        values = sorted(map(cleaned, table.distinct(name).drop_nulls()), key=str.lower)
-        if len(values) == 2:
-            yield values[flag[2] != "train"]
-    elif any(start) and (
-        all(map(_split_of, filter(None, start))) or ("split" in column_key(name) and table.dtype(name) == pl.String)
-    ):
-        kinds = {kind: cleaned(value) for value in table.distinct(name) if (kind := _split_of(cleaned(value)))}
-        if len(kinds) > 1:
-            yield next(kinds[kind] for kind in _SPLITS if kind in kinds)
+    if (flag := _SPLIT_FLAG.fullmatch(key)) and all(_flag_of(value) is not None for value in start):
+        if flag[1] or flag[4] or (key in ("train", "holdout") and _is_no_class(key, table, settings)):
+            values = {_flag_of(value): value for value in map(cleaned, table.distinct(name).drop_nulls())}
+            if values.keys() == {False, True}:
+                yield scalar(values[flag[2] != "train"])
+    elif key in ("split", "partition") and set(map(whole_number, start)) <= {"0", "1", "2"}:
+        sizes = table.select({"value": name}).group_by("value").len().collect(engine="streaming")["len"].to_list()
+        if len(sizes) <= 3 and max(sizes) > 2 * min(sizes):  # Folds would be of about one size.
+            yield "VALUE"
+    elif any(start):
+        is_plain = all(map(_split_of, filter(None, start)))
+        if is_plain or (_SPLIT_NAMES.fullmatch(key) and table.dtype(name) == pl.String):
+            texts = list(dict.fromkeys(map(cleaned, table.distinct(name))))
+            kinds = {kind: text for text in texts if (kind := _split_of(text))}
+            if len(kinds) > 1 and (is_plain or "split" in key or "train" in kinds):
+                kept = next(kinds[kind] for kind in _SPLITS if kind in kinds)
+                spellings = [scalar(text) for text in texts if text.lower() == kept.lower()]
+                yield spellings[0] if len(spellings) == 1 else f"[{', '.join(spellings)}]"
+
+
+def _flag_of(value: str) -> bool | None:
+    return _FLAG_VALUES.get(whole_number(value) or value.lower())
+
+
+def _is_no_class(key: str, table: Table, settings: Experiment) -> bool:
+    """A train is also a vehicle, with a column of its own among the labels or the scores."""
+    truths = truth_columns(table, settings)
+    if settings.task == "multilabel" or len(truths) != 1 or table.dtype(truths[0]).is_nested():
+        return False
+    return key not in {column_key(cleaned(label)) for label in table.distinct(truths[0])}
 
 
 def check_one_setting(table: Table, truth: Table | None, settings: Experiment) -> None:
