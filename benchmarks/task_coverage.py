@@ -13,8 +13,8 @@ from scipy.special import expit
 
 from unconfuse.compute.analysis.kinds.grades import LEAN
 from unconfuse.compute.inference import differences
+from unconfuse.compute.inference.estimators.ratios import ratio_interval
 from unconfuse.compute.inference.intervals import interval, value_of
-from unconfuse.compute.inference.ratios import ratio_interval
 from unconfuse.compute.metrics.catalogue import METRICS
 from unconfuse.compute.metrics.kinds.fairness import COMPARED_RATES
 from unconfuse.compute.outcomes import Outcomes

@@ -8,7 +8,7 @@ from unconfuse.compute.comparison.changes import compare
 from unconfuse.compute.comparison.leaderboard import contested, rank
 from unconfuse.compute.comparison.lookback import Lookback
 from unconfuse.compute.comparison.pairing import choose_baselines
-from unconfuse.compute.inference.estimators import OneClass
+from unconfuse.compute.inference.estimators.counts import OneClass
 from unconfuse.compute.judgement.blind_spots import blind_spots
 from unconfuse.compute.judgement.change_verdict import judged_change
 from unconfuse.compute.judgement.gates import check_gate

@@ -13,12 +13,12 @@ import numpy as np
 from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.observations import Amounts, Observations, Reading
-from unconfuse.readers.labels.abstaining import with_abstention, without_abstentions
 from unconfuse.readers.labels.classes import Classes, declared_classes
-from unconfuse.readers.labels.costs import resolve_costs
-from unconfuse.readers.labels.hierarchy import hierarchy_files, resolve_hierarchy
-from unconfuse.readers.labels.order import check_order
-from unconfuse.readers.labels.positive import choose_positive
+from unconfuse.readers.labels.meaning.abstaining import with_abstention, without_abstentions
+from unconfuse.readers.labels.meaning.costs import resolve_costs
+from unconfuse.readers.labels.meaning.hierarchy import hierarchy_files, resolve_hierarchy
+from unconfuse.readers.labels.meaning.order import check_order
+from unconfuse.readers.labels.meaning.positive import choose_positive
 from unconfuse.readers.sources import find_sources, legend
 
 if TYPE_CHECKING:

@@ -18,11 +18,11 @@ from unconfuse.readers.columns.probabilities import find_class_columns, labels_w
 from unconfuse.readers.columns.roles import Roles, shared_id, truth_roles, undeclared_count
 from unconfuse.readers.columns.scoring import Scoring
 from unconfuse.readers.labels import mismatches, placeholders
-from unconfuse.readers.labels.abstaining import abstentions, places_that_abstain, with_abstention
 from unconfuse.readers.labels.answers import in_the_truths_terms
 from unconfuse.readers.labels.classes import Classes
 from unconfuse.readers.labels.invalid import bad_label, bad_score, no_answer_name
-from unconfuse.readers.labels.positive import choose_positive, usual_partner
+from unconfuse.readers.labels.meaning.abstaining import abstentions, places_that_abstain, with_abstention
+from unconfuse.readers.labels.meaning.positive import choose_positive, usual_partner
 from unconfuse.readers.labels.resolving import resolve_labels
 from unconfuse.readers.labels.wrappers import unwrapped
 from unconfuse.readers.rows.finishing import finished

@@ -5,8 +5,8 @@ import pytest
 from helpers import compared, from_matrix, joint
 
 from unconfuse.compute.inference import differences
-from unconfuse.compute.inference.estimators import Ratio
-from unconfuse.compute.inference.score_estimators import AreaUnderRoc
+from unconfuse.compute.inference.estimators.counts import Ratio
+from unconfuse.compute.inference.estimators.scores import AreaUnderRoc
 from unconfuse.compute.metrics.catalogue import METRICS
 from unconfuse.compute.metrics.record import Metric
 from unconfuse.compute.outcomes import Outcomes
@@ -85,7 +85,7 @@ def test_a_new_ratio_gets_an_interval_and_a_yardstick():
 
 
 def test_a_new_figure_of_rankings_gets_its_pulls(monkeypatch):
-    monkeypatch.setattr("unconfuse.compute.inference.score_estimators._OVER_RANKINGS", [])
+    monkeypatch.setattr("unconfuse.compute.inference.estimators.scores._OVER_RANKINGS", [])
     random, estimator = np.random.default_rng(0), type("Another", (AreaUnderRoc,), {})()
     actual = random.integers(3, size=300)
     scores = Scores(probabilities=random.random((300, 3)) + np.eye(3)[actual] / 2)

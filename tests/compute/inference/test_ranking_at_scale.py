@@ -3,7 +3,7 @@ import pytest
 from sklearn.metrics import f1_score, precision_recall_curve
 
 from unconfuse import evaluate
-from unconfuse.compute.inference import ranking
+from unconfuse.compute.inference.estimators import ranking
 
 
 @pytest.mark.parametrize("weighted", [False, True])

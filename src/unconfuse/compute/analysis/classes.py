@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from unconfuse.compute.inference.estimators import OneClass
+from unconfuse.compute.inference.estimators.counts import OneClass
+from unconfuse.compute.inference.estimators.ranking import has_ranking, rankings
+from unconfuse.compute.inference.estimators.scores import OverRankings
 from unconfuse.compute.inference.intervals import ranking_intervals, table_intervals
-from unconfuse.compute.inference.ranking import has_ranking, rankings
-from unconfuse.compute.inference.score_estimators import OverRankings
 from unconfuse.compute.metrics.catalogue import METRICS
 from unconfuse.compute.outcomes import Quadrants
 from unconfuse.compute.sample import Sample

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unconfuse.compute.analysis.classes import class_results
-from unconfuse.compute.analysis.mistakes import Sureness
+from unconfuse.compute.analysis.scores.mistakes import Sureness
 from unconfuse.compute.inference.intervals import measure
 from unconfuse.compute.inference.measurement import Measurement
 from unconfuse.compute.metrics.catalogue import METRICS, estimates

@@ -5,11 +5,9 @@ from math import isnan
 from pathlib import PurePath
 from typing import Any
 
-from unconfuse.compute.analysis.calibration import calibration
 from unconfuse.compute.analysis.classes import class_results, confusions
 from unconfuse.compute.analysis.confused import confused_groups
 from unconfuse.compute.analysis.costs import as_tested, cost_summary
-from unconfuse.compute.analysis.curves import curves
 from unconfuse.compute.analysis.evaluated import Evaluated
 from unconfuse.compute.analysis.headline import choose_headline
 from unconfuse.compute.analysis.kinds.abstention import selection
@@ -17,10 +15,12 @@ from unconfuse.compute.analysis.kinds.grades import grading
 from unconfuse.compute.analysis.kinds.groups import by_group
 from unconfuse.compute.analysis.kinds.hierarchy import levels
 from unconfuse.compute.analysis.kinds.risk import cut_by_default, decision_curve, exchange_rate, wastes_its_scores
-from unconfuse.compute.analysis.mistakes import sureness
 from unconfuse.compute.analysis.production import production
+from unconfuse.compute.analysis.scores.calibration import calibration
+from unconfuse.compute.analysis.scores.curves import curves
+from unconfuse.compute.analysis.scores.mistakes import sureness
+from unconfuse.compute.analysis.scores.thresholds import threshold_tables
 from unconfuse.compute.analysis.slices import beside_the_headline, slice_results, split
-from unconfuse.compute.analysis.thresholds import threshold_tables
 from unconfuse.compute.analysis.workings import worked_example
 from unconfuse.compute.inference.intervals import measure, value_of
 from unconfuse.compute.metrics.catalogue import METRICS, estimates

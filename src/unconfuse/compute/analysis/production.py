@@ -3,7 +3,7 @@
 from math import exp
 
 from unconfuse.compute.analysis.costs import as_tested, cost_summary, times
-from unconfuse.compute.inference.ratios import ratio_distances
+from unconfuse.compute.inference.estimators.ratios import ratio_distances
 from unconfuse.compute.sample import Sample
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.results import Estimate, Production, Rates

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from unconfuse.compute.analysis.classes import class_results
-from unconfuse.compute.inference.ranking import rankings
-from unconfuse.compute.inference.score_estimators import OverRankings
+from unconfuse.compute.inference.estimators.ranking import rankings
+from unconfuse.compute.inference.estimators.scores import OverRankings
 from unconfuse.compute.metrics.catalogue import METRICS, estimates
 from unconfuse.compute.sample import Design, Sample
 from unconfuse.model.results import ExperimentResult

@@ -19,7 +19,7 @@ from unconfuse.compute.comparison.metric_changes import (
 from unconfuse.compute.comparison.pairing import Pair
 from unconfuse.compute.comparison.slice_changes import slice_changes
 from unconfuse.compute.inference import differences
-from unconfuse.compute.inference.estimators import Quantity
+from unconfuse.compute.inference.estimators.counts import Quantity
 from unconfuse.compute.metrics.catalogue import METRICS
 from unconfuse.compute.metrics.matrix import RECALL, RIGHT_ROWS
 from unconfuse.model.observations import grouped

@@ -12,7 +12,7 @@ from unconfuse.compute.analysis.evaluated import Evaluated
 from unconfuse.compute.comparison import mix
 from unconfuse.compute.inference.differences import side_by_side
 from unconfuse.compute.outcomes import LabelSets
-from unconfuse.compute.sample import Design, Sample
+from unconfuse.compute.sample import SMALL_SAMPLE, Design, Sample
 from unconfuse.config.models import SWITCHED_OFF
 from unconfuse.model.observations import Flags, Floats, Ints, distinct_keys, matching_order
 from unconfuse.model.results import EarlierRun
@@ -42,12 +42,13 @@ class Pair:
         return even if even.alignment else even._on_shared_rows() or whole
 
     def _on_shared_rows(self) -> "Pair | None":
-        """If most ids are on both sides, with the same truth."""
+        """If most ids of the smaller side are on both, with the same truth."""
         if self.shared_ids is None:
             return None
         old, new = self.old.rows[self.shared_ids[0]], self.new.rows[self.shared_ids[1]]
         agrees = self._agreement(old, new)
-        if agrees is None or 2 * agrees.sum() <= max(len(self.old.rows.outcomes), len(self.new.rows.outcomes)):
+        smaller, larger = sorted(len(side.rows.outcomes) for side in (self.old, self.new))
+        if agrees is None or 2 * agrees.sum() <= (smaller if smaller >= SMALL_SAMPLE else larger):
             return None
         # Unrelated test sets that are both numbered from 0 agree by chance, and often if one class dominates.
         by_chance = self._agreement(old, new[np.random.default_rng(0).permutation(len(agrees))])
@@ -231,6 +232,11 @@ def _codes(experiment: Evaluated) -> dict[str, int]:
     return {code: numbers[name] for code, name in given.items() if name in numbers} if isinstance(given, dict) else {}
 
 
+def _could_share_rows(one: Evaluated, other: Evaluated) -> bool:
+    have_ids = one.ids is not None and other.ids is not None
+    return have_ids or one.result.n < 2 * other.result.n < 4 * one.result.n
+
+
 def choose_baselines(experiments: list[Evaluated], baseline: str | None) -> list[Pair]:
     """Each experiment beside the named baseline if it has the same task, else beside the first on its test set."""
     named = next((each for each in experiments if each.result.name == baseline), None)
@@ -242,7 +248,7 @@ def choose_baselines(experiments: list[Evaluated], baseline: str | None) -> list
         if named and (pair := Pair.of(named, each)).same_task:
             pairs.append(pair)
             continue
-        near = (first for first in firsts if first.result.n < 2 * each.result.n < 4 * first.result.n)
+        near = (first for first in firsts if _could_share_rows(first, each))
         if match := next((pair for first in near if (pair := Pair.of(first, each)).seems_one_test_set), None):
             pairs.append(match)
         else:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unconfuse.compute.analysis.mistakes import SURE, Sureness
+from unconfuse.compute.analysis.scores.mistakes import SURE, Sureness
 from unconfuse.compute.explanation.cases import Cases
 from unconfuse.compute.explanation.changes import Change
 from unconfuse.compute.explanation.spots import Found

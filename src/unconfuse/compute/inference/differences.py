@@ -18,7 +18,7 @@ from unconfuse.compute.inference.design import (
     t_tails,
     widening,
 )
-from unconfuse.compute.inference.estimators import FromCounts, Quantity, strongest
+from unconfuse.compute.inference.estimators.counts import FromCounts, Quantity, strongest
 from unconfuse.compute.inference.intervals import interval, measure
 from unconfuse.compute.inference.measurement import Measurement
 from unconfuse.compute.inference.shares import Part, Z, unseen_share

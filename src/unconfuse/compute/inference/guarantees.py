@@ -9,7 +9,7 @@ from math import log
 import numpy as np
 
 from unconfuse.compute.arithmetic import divide, effective_size
-from unconfuse.compute.inference.estimators import Estimator, OneClass
+from unconfuse.compute.inference.estimators.counts import Estimator, OneClass
 from unconfuse.compute.inference.intervals import class_stretches
 from unconfuse.compute.inference.planning import rounded_up
 from unconfuse.compute.outcomes import Quadrants

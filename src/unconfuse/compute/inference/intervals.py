@@ -7,11 +7,11 @@ import numpy as np
 
 from unconfuse.compute.arithmetic import divide, effective_size, mean_where_defined
 from unconfuse.compute.inference.design import Allowance, class_sums, clumps, mean_sums, pull_sums, stretched
-from unconfuse.compute.inference.estimators import ONE_OF_EACH, Estimator, OneClass, Quantity
+from unconfuse.compute.inference.estimators.counts import ONE_OF_EACH, Estimator, OneClass, Quantity
+from unconfuse.compute.inference.estimators.ranking import rankings
+from unconfuse.compute.inference.estimators.reliability import BINS, claims, pooled_labels, reliability
+from unconfuse.compute.inference.estimators.scores import OverRankings
 from unconfuse.compute.inference.measurement import Measurement
-from unconfuse.compute.inference.ranking import rankings
-from unconfuse.compute.inference.reliability import BINS, claims, pooled_labels, reliability
-from unconfuse.compute.inference.score_estimators import OverRankings
 from unconfuse.compute.inference.shares import Z, proportion_bounds
 from unconfuse.compute.inference.weights import heaviest
 from unconfuse.compute.outcomes import Quadrants

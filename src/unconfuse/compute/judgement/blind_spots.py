@@ -7,7 +7,7 @@ from unconfuse.compute.analysis.evaluated import Evaluated
 from unconfuse.compute.comparison.lookback import Lookback
 from unconfuse.compute.comparison.pairing import Pair
 from unconfuse.model.results import ExperimentResult, Finding
-from unconfuse.wording import blind_spots as say
+from unconfuse.wording.comparing import blind_spots as say
 from unconfuse.wording.messages import MOST_LISTED
 
 NOT_COMPARED, STALE = "not-compared", "stale-input"

@@ -7,8 +7,8 @@ from unconfuse.compute.comparison.mix import shares
 from unconfuse.compute.judgement.decision import Change, is_large
 from unconfuse.compute.metrics.catalogue import METRICS
 from unconfuse.model.results import ExperimentResult, Finding, Severity, worst_first
-from unconfuse.wording import changes as say
-from unconfuse.wording.changes import Move, Sides
+from unconfuse.wording.comparing import changes as say
+from unconfuse.wording.comparing.changes import Move, Sides
 from unconfuse.wording.kinds import abstention
 from unconfuse.wording.messages import MOST_LISTED, ClassCount, Where
 

@@ -6,9 +6,9 @@ from unconfuse.compute.judgement.decision import LARGE, Change, move_of
 from unconfuse.compute.metrics.catalogue import METRICS
 from unconfuse.compute.metrics.matrix import RECALL
 from unconfuse.model.results import Comparison, Finding, Status, Verdict
-from unconfuse.wording import decisions as say
-from unconfuse.wording.changes import Move
-from unconfuse.wording.decisions import Scope
+from unconfuse.wording.comparing import decisions as say
+from unconfuse.wording.comparing.changes import Move
+from unconfuse.wording.comparing.decisions import Scope
 
 _OF_THE_TEST_SETS = ("different-test-set", "mix-shift")
 

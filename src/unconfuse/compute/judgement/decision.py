@@ -11,7 +11,7 @@ from unconfuse.compute.metrics.kinds.abstention import COVERAGE
 from unconfuse.compute.metrics.matrix import RECALL
 from unconfuse.compute.metrics.record import Metric
 from unconfuse.model.results import Comparison, Decision, Difference, ExperimentResult
-from unconfuse.wording.changes import Exchange, Move
+from unconfuse.wording.comparing.changes import Exchange, Move
 from unconfuse.wording.messages import Where
 from unconfuse.wording.numbers import UNBOUNDED
 

@@ -18,8 +18,8 @@ from unconfuse.compute.metrics.record import with_positive
 from unconfuse.config.models import Gate
 from unconfuse.errors import choices
 from unconfuse.model.results import SEVERITIES, Comparison, GateResult
-from unconfuse.wording import gates as words
-from unconfuse.wording.gates import Reading, Subject
+from unconfuse.wording.comparing import gates as words
+from unconfuse.wording.comparing.gates import Reading, Subject
 from unconfuse.wording.messages import MOST_LISTED, Where, as_facts
 from unconfuse.wording.phrases import listed
 

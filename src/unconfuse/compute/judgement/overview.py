@@ -19,8 +19,8 @@ from unconfuse.model.results import (
     Status,
     Verdict,
 )
-from unconfuse.wording import overview as say
-from unconfuse.wording.overview import Part, Race
+from unconfuse.wording.comparing import overview as say
+from unconfuse.wording.comparing.overview import Part, Race
 from unconfuse.wording.phrases import Noun, sentences
 
 _NO_NEWS = ("equivalent", "inconclusive")
@@ -233,10 +233,14 @@ class Overview:
         for code in BLIND_SPOTS:
             if found := [(each.name, one) for each in self.experiments for one in each.findings if one.code == code]:
                 who = [name for name, _ in found] if len(self.experiments) > 1 else []
-                verdict = _with(verdict, text=sentences(verdict.text, say.blind_spot(found[0][1].title, who)))
-                verdict = (
-                    _with(verdict, status="warning", next_step=say.UNCHECKED) if verdict.status == "good" else verdict
-                )
+                said = say.blind_spot(found[0][1].title, who)
+                if verdict.status == "good":  # Its title would read as an all-clear.
+                    text = sentences(verdict.title, verdict.text)
+                    verdict = _with(
+                        verdict, status="warning", code=code, title=said, text=text, next_step=say.UNCHECKED
+                    )
+                else:
+                    verdict = _with(verdict, text=sentences(verdict.text, said))
         return verdict
 
     def _with_gates(self, verdict: Verdict) -> Verdict:

@@ -2,7 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from unconfuse.compute.inference.score_estimators import OverRankings
+from unconfuse.compute.inference.estimators.scores import OverRankings
 from unconfuse.compute.metrics.cost import COST
 from unconfuse.compute.metrics.kinds.abstention import ABSTENTION_METRICS
 from unconfuse.compute.metrics.kinds.fairness import RATIOS

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from unconfuse.compute.arithmetic import divide
-from unconfuse.compute.inference.estimators import Estimator, Ratio
+from unconfuse.compute.inference.estimators.counts import Estimator, Ratio
 from unconfuse.compute.metrics.record import Metric
 from unconfuse.compute.metrics.yardsticks import always
 from unconfuse.compute.outcomes import Outcomes

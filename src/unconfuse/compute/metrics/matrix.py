@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from unconfuse.compute.arithmetic import divide
-from unconfuse.compute.inference.estimators import AcrossClasses, OneClass, Proportion
+from unconfuse.compute.inference.estimators.counts import AcrossClasses, OneClass, Proportion
 from unconfuse.compute.metrics.record import Metric, any_task, only_classes, with_positive, without_positive
 from unconfuse.compute.metrics.yardsticks import always_largest, always_positive, chance
 from unconfuse.compute.outcomes import Outcomes

@@ -3,7 +3,7 @@
 import numpy as np
 
 from unconfuse.compute.arithmetic import divide
-from unconfuse.compute.inference.estimators import AcrossClasses, Estimator
+from unconfuse.compute.inference.estimators.counts import AcrossClasses, Estimator
 from unconfuse.compute.metrics.matrix import RIGHT_ROWS
 from unconfuse.compute.metrics.record import Metric, multi_label
 from unconfuse.compute.sample import Sample

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import isnan
 
-from unconfuse.compute.inference.estimators import Quantity
+from unconfuse.compute.inference.estimators.counts import Quantity
 from unconfuse.compute.inference.intervals import interval
 from unconfuse.compute.metrics.yardsticks import Yardstick, shuffled
 from unconfuse.compute.sample import Sample

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from unconfuse.compute.inference.estimators import Estimator
-from unconfuse.compute.inference.ranking import has_ranking, rankings
-from unconfuse.compute.inference.reliability import has_claims, positive_probability
-from unconfuse.compute.inference.score_estimators import (
+from unconfuse.compute.inference.estimators.counts import Estimator
+from unconfuse.compute.inference.estimators.ranking import has_ranking, rankings
+from unconfuse.compute.inference.estimators.reliability import has_claims, positive_probability
+from unconfuse.compute.inference.estimators.scores import (
     AREA_UNDER_ROC,
     AVERAGE_PRECISION,
     CalibrationError,

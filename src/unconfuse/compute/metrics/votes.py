@@ -1,6 +1,6 @@
 """The metric of a case that was answered several times."""
 
-from unconfuse.compute.inference.votes import MajorityVote, was_answered_often
+from unconfuse.compute.inference.estimators.votes import MajorityVote, was_answered_often
 from unconfuse.compute.metrics.record import Metric, any_task
 from unconfuse.compute.metrics.yardsticks import always_largest
 

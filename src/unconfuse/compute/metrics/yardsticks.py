@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from unconfuse.compute.inference.estimators import Estimator
+from unconfuse.compute.inference.estimators.counts import Estimator
 from unconfuse.compute.sample import Sample
 from unconfuse.wording.phrases import quoted
 

@@ -13,7 +13,7 @@ from unconfuse.readers.columns.missing import missing_column
 from unconfuse.readers.columns.number_tables import read_by_class, read_columns, read_lists
 from unconfuse.readers.columns.probabilities import ClassColumns, UnusableError
 from unconfuse.readers.labels.classes import Classes
-from unconfuse.readers.labels.positive import Positive, usual_positives
+from unconfuse.readers.labels.meaning.positive import Positive, usual_positives
 from unconfuse.readers.labels.resolving import MISSING
 from unconfuse.readers.rows.records import Records
 from unconfuse.wording.numbers import amount, exactly

@@ -3,8 +3,8 @@
 import re
 
 from unconfuse.model.results import Definition, ExperimentResult, Finding, GateResult, Status, Verdict
+from unconfuse.wording.comparing.overview import UNCHECKED, held_back
 from unconfuse.wording.numbers import count, percent
-from unconfuse.wording.overview import UNCHECKED, held_back
 from unconfuse.wording.phrases import Noun, kinds, listed, plural, quoted, sentences, shortened
 
 _STATUS_WORDS = {

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from unconfuse.model.results import CutOff, Selection
-from unconfuse.wording.changes import Move, Sides
+from unconfuse.wording.comparing.changes import Move, Sides
 from unconfuse.wording.findings import Words
 from unconfuse.wording.messages import finding, verdict
 from unconfuse.wording.numbers import count, exactly, percent, without_point_zero

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from unconfuse.compute.analysis.thresholds import shortest_between
+from unconfuse.compute.analysis.scores.thresholds import shortest_between
+from unconfuse.compute.inference.estimators.ranking import Ranking
+from unconfuse.compute.inference.estimators.reliability import positive_probability
 from unconfuse.compute.inference.guarantees import boldest, independent_shares, rows_to_show
 from unconfuse.compute.inference.intervals import interval
-from unconfuse.compute.inference.ranking import Ranking
-from unconfuse.compute.inference.reliability import positive_probability
 from unconfuse.compute.metrics.kinds.abstention import SELECTIVE_ACCURACY
 from unconfuse.compute.metrics.matrix import PRECISION
 from unconfuse.compute.outcomes import Outcomes, Quadrants

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from unconfuse.compute.inference.estimators import Quantity, Ratio
+from unconfuse.compute.inference.estimators.counts import Quantity, Ratio
 from unconfuse.compute.inference.intervals import interval
 from unconfuse.compute.outcomes import Outcomes
 from unconfuse.compute.sample import Sample

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from unconfuse.compute.analysis.slices import split
+from unconfuse.compute.inference.estimators.ratios import ratio_interval
 from unconfuse.compute.inference.intervals import interval
-from unconfuse.compute.inference.ratios import ratio_interval
 from unconfuse.compute.metrics.catalogue import METRICS
 from unconfuse.compute.metrics.kinds.fairness import BASE_RATE, COMPARED_RATES
 from unconfuse.compute.sample import Sample

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from unconfuse.compute.analysis.classes import class_results, confusions
-from unconfuse.compute.inference.estimators import Proportion, Quantity
+from unconfuse.compute.inference.estimators.counts import Proportion, Quantity
 from unconfuse.compute.inference.intervals import interval
 from unconfuse.compute.metrics.catalogue import METRICS
 from unconfuse.compute.outcomes import Outcomes

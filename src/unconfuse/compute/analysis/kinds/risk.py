@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from unconfuse.compute.inference.ranking import has_ranking, rankings
+from unconfuse.compute.inference.estimators.ranking import has_ranking, rankings
 from unconfuse.compute.metrics.kinds.risk import has_risks
 from unconfuse.compute.sample import Sample
 from unconfuse.model.observations import Reading

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from unconfuse.compute.inference.estimators import Proportion, Quantity
+from unconfuse.compute.inference.estimators.counts import Proportion, Quantity
 from unconfuse.compute.metrics.matrix import MATRIX_METRICS
 from unconfuse.compute.metrics.record import Metric, no_task
 from unconfuse.compute.outcomes import Outcomes

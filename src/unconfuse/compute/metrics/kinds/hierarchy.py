@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from unconfuse.compute.inference.estimators import Estimator, Proportion
+from unconfuse.compute.inference.estimators.counts import Estimator, Proportion
 from unconfuse.compute.metrics.record import Metric
 from unconfuse.compute.outcomes import Outcomes
 from unconfuse.compute.sample import Sample

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from unconfuse.compute.inference.estimators import Estimator, OneClass
-from unconfuse.compute.inference.ratios import RatioOfShares
-from unconfuse.compute.inference.reliability import has_claims, positive_probability
-from unconfuse.compute.inference.risk_estimators import CalibrationSlope, ObservedToExpected
+from unconfuse.compute.inference.estimators.counts import Estimator, OneClass
+from unconfuse.compute.inference.estimators.ratios import RatioOfShares
+from unconfuse.compute.inference.estimators.reliability import has_claims, positive_probability
+from unconfuse.compute.inference.estimators.risk import CalibrationSlope, ObservedToExpected
 from unconfuse.compute.metrics.cost import AtPrevalence
 from unconfuse.compute.metrics.record import Metric, with_positive
 from unconfuse.compute.metrics.yardsticks import always

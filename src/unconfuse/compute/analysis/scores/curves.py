@@ -3,7 +3,7 @@
 import numpy as np
 
 from unconfuse.compute.arithmetic import divide
-from unconfuse.compute.inference.ranking import Ranking, has_ranking, rankings
+from unconfuse.compute.inference.estimators.ranking import Ranking, has_ranking, rankings
 from unconfuse.compute.sample import Sample
 from unconfuse.model.observations import Floats
 from unconfuse.model.results import Curve

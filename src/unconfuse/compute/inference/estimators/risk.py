@@ -5,10 +5,10 @@ from math import sqrt
 
 import numpy as np
 
-from unconfuse.compute.inference.estimators import Estimator
+from unconfuse.compute.inference.estimators.counts import Estimator
+from unconfuse.compute.inference.estimators.reliability import by_record, claims, reliability
+from unconfuse.compute.inference.estimators.scores import FromScores
 from unconfuse.compute.inference.measurement import Measurement
-from unconfuse.compute.inference.reliability import by_record, claims, reliability
-from unconfuse.compute.inference.score_estimators import FromScores
 from unconfuse.compute.inference.shares import Z
 from unconfuse.compute.sample import Sample, shared
 from unconfuse.model.observations import Amounts, Floats, sum_by

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unconfuse.compute.inference.reliability import positive_probability
+from unconfuse.compute.inference.estimators.reliability import positive_probability
 from unconfuse.compute.sample import Sample
 from unconfuse.model.observations import Flags, Floats
 

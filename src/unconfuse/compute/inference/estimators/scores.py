@@ -10,10 +10,10 @@ from operator import iadd
 import numpy as np
 
 from unconfuse.compute.arithmetic import divide, effective_size
-from unconfuse.compute.inference.estimators import Estimator, bounds_of
+from unconfuse.compute.inference.estimators.counts import Estimator, bounds_of
+from unconfuse.compute.inference.estimators.ranking import Column, Ranking, over_classes, rankings
+from unconfuse.compute.inference.estimators.reliability import by_record, claims, reliability
 from unconfuse.compute.inference.measurement import Measurement
-from unconfuse.compute.inference.ranking import Column, Ranking, over_classes, rankings
-from unconfuse.compute.inference.reliability import by_record, claims, reliability
 from unconfuse.compute.inference.shares import Z, proportion_bounds, unseen_share, wilson
 from unconfuse.compute.sample import SMALL_SAMPLE, Sample, shared
 from unconfuse.model.observations import Amounts, Floats, looked_up

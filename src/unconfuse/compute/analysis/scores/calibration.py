@@ -2,8 +2,14 @@
 
 import numpy as np
 
+from unconfuse.compute.inference.estimators.reliability import (
+    BINS,
+    has_claims,
+    one_label,
+    positive_probability,
+    reliability,
+)
 from unconfuse.compute.inference.intervals import bin_intervals
-from unconfuse.compute.inference.reliability import BINS, has_claims, one_label, positive_probability, reliability
 from unconfuse.compute.metrics.kinds.risk import OBSERVED_TO_EXPECTED
 from unconfuse.compute.sample import Sample
 from unconfuse.model.results import Calibration, CalibrationBin, Estimate

@@ -6,10 +6,10 @@ from math import floor, log10
 import numpy as np
 
 from unconfuse.compute.analysis.classes import table_columns
-from unconfuse.compute.analysis.cross_validation import gain_holds_up
+from unconfuse.compute.analysis.scores.cross_validation import gain_holds_up
 from unconfuse.compute.arithmetic import divide
+from unconfuse.compute.inference.estimators.ranking import Ranking, has_ranking, rankings
 from unconfuse.compute.inference.guarantees import boldest, boldest_of_fixed_rows, independent_shares, rows_to_show
-from unconfuse.compute.inference.ranking import Ranking, has_ranking, rankings
 from unconfuse.compute.metrics.matrix import PRECISION, RECALL
 from unconfuse.compute.outcomes import Quadrants
 from unconfuse.compute.sample import Sample

@@ -6,7 +6,7 @@ import numpy as np
 
 from unconfuse.compute.arithmetic import divide
 from unconfuse.compute.inference import differences
-from unconfuse.compute.inference.ranking import Ranking
+from unconfuse.compute.inference.estimators.ranking import Ranking
 from unconfuse.compute.metrics.cost import COST
 from unconfuse.compute.metrics.matrix import F1
 from unconfuse.compute.outcomes import Outcomes

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import exp, hypot, log
 
 from unconfuse.compute.arithmetic import divide
-from unconfuse.compute.inference.estimators import FromCounts, OneClass
+from unconfuse.compute.inference.estimators.counts import FromCounts, OneClass
 from unconfuse.compute.outcomes import Outcomes
 from unconfuse.compute.sample import Sample
 from unconfuse.model.observations import Floats

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from unconfuse.compute.arithmetic import divide, effective_size
-from unconfuse.compute.inference.estimators import Estimator
+from unconfuse.compute.inference.estimators.counts import Estimator
 from unconfuse.compute.inference.measurement import Measurement
 from unconfuse.compute.inference.shares import proportion_bounds, unseen_share
 from unconfuse.compute.sample import Sample, shared

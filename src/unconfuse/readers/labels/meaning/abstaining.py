@@ -9,7 +9,7 @@ from unconfuse.config.models import Experiment
 from unconfuse.errors import UnconfuseError
 from unconfuse.model.observations import Flags, Observations, Scores
 from unconfuse.readers.labels.classes import Classes
-from unconfuse.readers.labels.positive import choose_positive
+from unconfuse.readers.labels.meaning.positive import choose_positive
 from unconfuse.spelling import Spellings, cleaned
 from unconfuse.wording.phrases import plural, quoted
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from unconfuse.model.results import Finding, WeakSpot
-from unconfuse.wording.changes import Exchange, Move, Sides, rows_changed
+from unconfuse.wording.comparing.changes import Exchange, Move, Sides, rows_changed
 from unconfuse.wording.explanations import where
 from unconfuse.wording.findings import Words
 from unconfuse.wording.messages import verdict

@@ -1,0 +1,1 @@
+"""What one experiment's scores show."""

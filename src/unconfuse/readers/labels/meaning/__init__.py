@@ -1,0 +1,1 @@
+"""What the settings say of the classes: their order, parents, prices and roles."""

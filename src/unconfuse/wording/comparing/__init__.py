@@ -1,0 +1,1 @@
+"""The words for changes, decisions, gates and the report as a whole."""
