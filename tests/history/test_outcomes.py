@@ -9,7 +9,7 @@ from nights import ACTUAL, CONFIG, against, night, tonight
 import unconfuse
 from unconfuse.readers.rows.ids import hashed
 
-GATED = CONFIG + "gates: [{metric: accuracy, max_drop: 0.02}]"
+GATED = CONFIG + "gates: [{metric: accuracy, max_drop: 0.02}, {finding: critical}]"
 
 
 def records(project):
@@ -58,7 +58,7 @@ def test_a_history_that_cannot_be_read_fails_max_drop(project, content):
     tonight(project, a=200)
     run = cli("build", project.config(GATED), "-f", "junit,markdown")
     results = unconfuse.load(project.folder / "reports/results.json").results
-    assert run.returncode and not results.passed and results.verdict.status == "critical"
+    assert run.returncode and not any(each.passed for each in results.gates) and results.verdict.status == "critical"
     assert "not-compared" in severities(results.experiments[0])
     assert "<failure" in (project.folder / "reports/junit.xml").read_text()
 

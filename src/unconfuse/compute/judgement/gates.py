@@ -159,12 +159,10 @@ def _of_findings(gate: Gate, experiment: Evaluated, against: Against) -> list[_O
     outcomes = [_Outcome("failed", Reading("finding", about=each.title)) for each in hits]
     # A fall is among what this gate is there to stop, so it cannot pass where a fall would have gone unseen.
     watches_changes = severities or gate.finding in CHANGE_CHECKS
-    if (
-        watches_changes
-        and not hits
-        and any(each.facts.get("was_due") for each in findings if each.code == NOT_COMPARED)
-    ):
-        outcomes.append(_Outcome("failed", Reading("not-compared")))
+    for unseen in (each for each in findings if each.code == NOT_COMPARED and watches_changes and not hits):
+        outcomes.append(
+            _Outcome("failed" if unseen.facts.get("was_due", True) else "inconclusive", Reading("not-compared"))
+        )
     return outcomes or [_Outcome("passed", Reading("no-finding"))]
 
 
