@@ -13,6 +13,7 @@ _LETTER = (
 _GAP = r"[\s_-]+"
 _MARKS_IN_LABELS = set("_-'/ ")
 _LONGEST_WORD = 24
+_DENIAL = re.compile(r"(?:\bnot|n['’]t|\bnon)[\W_]{1,3}(?:an? )?$", re.IGNORECASE)
 
 
 class Vocabulary:
@@ -46,7 +47,16 @@ class Vocabulary:
         """The one class that the text names or, with a pattern, that its matches do."""
         pieces = [text] if pattern is None else [_captured(match) for match in pattern.finditer(text)]
         named = {index for piece in pieces for index in self.named_in(piece.strip())}
-        return named.pop() if len(named) == 1 else None
+        return named.pop() if len(named) == 1 and not self._only_denies(pieces) else None
+
+    def _only_denies(self, pieces: list[str]) -> bool:
+        """As in "This is not spam", which is no vote for spam."""
+        before = [
+            piece[max(0, match.start() - 12) : match.start()]
+            for piece in pieces
+            for match in self._mention.finditer(piece)
+        ]
+        return bool(before) and all(map(_DENIAL.search, before))
 
     def free_texts(self, answers: Collection[str]) -> list[str]:
         """Those answers that are no known label, and are not built like one."""
