@@ -107,8 +107,9 @@ def test_builds_at_once_take_turns(project):
     assert "4 runs" in (project.folder / "history/index.html").read_text()
 
 
-def test_a_format_1_archive_opens_whole(project):
-    shutil.copytree(ROOT / "tests/format-1", project.folder, dirs_exist_ok=True)
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_archive_of_every_format_opens_whole(project, version):
+    shutil.copytree(ROOT / f"tests/format-{version}", project.folder, dirs_exist_ok=True)
     for path in (project.folder / "history").glob("runs/*/results.json"):
         report = unconfuse.load(path)
         assert holds(json.loads(report.results.to_json()), json.loads(path.read_bytes()))
