@@ -152,4 +152,6 @@ def test_a_printout_has_the_answers_and_names_each_table_that_it_leaves_out(brow
     page.goto((built("2-classes", tmp_path) / "report.html").as_uri())
     text = " ".join(" ".join(pdf_pages(page.pdf())).split())
     assert "306" in text.split("Check your reading")[1]
-    assert "more metrics: not printed" in text and "for more: not printed" in text and "Method Guide" not in text
+    rows = text.split("Misclassified rows")[1].split("How the figures are worked out")[0]
+    assert "more metrics: not printed" in text and "Method Guide" not in text
+    assert rows.count("1.csv, line") == 30  # The explorer opens its table.
