@@ -48,7 +48,7 @@ spark: .venv/.dev .venv/.spark
 
 bench: .venv/.dev .venv-peers/.installed .venv-searchers/.installed pango
 	@$(BIN)/python -m compileall -q src
-	$(BIN)/python benchmarks/against_peers.py .venv-peers/bin/python
+	PYTHONDONTWRITEBYTECODE= $(BIN)/python benchmarks/against_peers.py .venv-peers/bin/python
 	$(BIN)/python benchmarks/against_searchers.py .venv-searchers/bin/python
 	$(BIN)/python benchmarks/features.py
 

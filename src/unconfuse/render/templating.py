@@ -1,13 +1,17 @@
 """The Jinja environment."""
 
+import sys
 from base64 import b64encode
+from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
+from pickle import UnpicklingError
 from traceback import extract_tb
 from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
+from jinja2.bccache import Bucket, FileSystemBytecodeCache
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 from pydantic import BaseModel
@@ -17,6 +21,7 @@ from unconfuse.render import palette
 from unconfuse.render.text.fitting import without_endless_words
 from unconfuse.render.text.markup import as_markdown, breakable, markdown_prose, prose
 from unconfuse.render.views.tables.figures import span
+from unconfuse.version import __version__
 from unconfuse.wording import explanations, numbers, phrases
 from unconfuse.wording.documents import report as words
 
@@ -49,6 +54,22 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         return not is_pydantic and super().is_safe_attribute(obj, attr, value)
 
 
+class _Compiled(FileSystemBytecodeCache):
+    """The built-in templates, kept compiled beside Python's own bytecode. Compiling takes a sixth of a small build."""
+
+    def __init__(self, ending: str) -> None:
+        super().__init__(str(Path(__file__).with_name("__pycache__")), f"template-{__version__}{ending}-%s.cache")
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError, EOFError, UnpicklingError):
+            super().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):  # The installation may be read-only.
+            if not sys.dont_write_bytecode:
+                super().dump_bytecode(bucket)
+
+
 @cache
 def _environment(ending: str, overrides: Path | None) -> Environment:
     """An override can extend the template that it replaces, as `unconfuse/NAME`."""
@@ -63,6 +84,7 @@ def _environment(ending: str, overrides: Path | None) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=overrides is not None,
+        bytecode_cache=None if overrides else _Compiled(ending),
     )
     environment.filters |= {name: (vars(phrases) | vars(numbers))[name] for name in _WORDING.split()}
     environment.filters |= {
