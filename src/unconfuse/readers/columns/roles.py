@@ -149,4 +149,5 @@ def add_amount_roles(roles: Roles, table: Table, settings: Experiment) -> None:
 def undeclared_count(table: Table, roles: Roles, settings: Experiment) -> str | None:
     if settings.columns.count is not None:
         return None
-    return next((name for name in roles.free(table) if column_key(name) in _COUNT_NAMES), None)
+    shown = settings.show if "id" in roles else []  # shown beside an id, a column describes one case
+    return next((name for name in roles.free(table) if column_key(name) in _COUNT_NAMES and name not in shown), None)
