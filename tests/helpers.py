@@ -88,4 +88,5 @@ def visible_text(page):
 
 
 def pdf_pages(content):
-    return [" ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(content)).pages]
+    pages = [" ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(content)).pages]
+    return [page.replace("” .", "”.").replace("” ,", "”,") for page in pages]  # pypdf 6 reads a space after a name

@@ -26,7 +26,6 @@ def situation(project, name):
 def test_the_decision_and_its_next_step_come_first_and_once(project, name):
     results = situation(project, name)
     verdict, seen = results.verdict, everything(results)
-    seen["pdf"] = re.sub(r"” ([.,])", r"”\1", seen["pdf"])  # pypdf 6 reads a space after a name
     for kind, text in seen.items():
         assert verdict.title in text[:700] and verdict.next_step in text[:1100], kind
     assert all(seen[kind].count(verdict.title) == 1 for kind in ("email", "email text", "brief", "markdown"))
